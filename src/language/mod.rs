@@ -1,0 +1,1 @@
+//! Languages: toolchains as data, source decoding, style detection, drivers and building.
