@@ -9,6 +9,7 @@ compile_error!(
 mod error;
 mod problem;
 mod size;
+mod text;
 mod verdict;
 
 mod language;
