@@ -1,1 +1,3 @@
 //! Languages: toolchains as data, source decoding, style detection, drivers and building.
+
+pub mod front;
