@@ -95,7 +95,9 @@ def prelude(names: set[str]) -> dict[str, Any]:
         used = names.intersection(members.split())
         if used or module_name in names:
             module = scope[module_name] = __import__(module_name)
-            scope.update({name: getattr(module, name) for name in used if hasattr(module, name)})
+            scope.update(
+                {name: getattr(module, name) for name in used if hasattr(module, name)}
+            )
     scope["bisect"] = Bisect()
     if "cache" in names and "cache" not in scope:
         scope["cache"] = scope["functools"].lru_cache(maxsize=None)
@@ -144,7 +146,9 @@ def put(kind: str, value: Any) -> str:
         return repr(float(value))
     if isinstance(value, str):
         return "x" + value.encode(errors="surrogatepass").hex()
-    is_sequence = isinstance(value, (list, tuple, range)) or type(value).__name__ == "deque"
+    is_sequence = (
+        isinstance(value, (list, tuple, range)) or type(value).__name__ == "deque"
+    )
     if kind.endswith("[]") and is_sequence:
         return " ".join(["[", *[put(kind[:-2], item) for item in value], "]"])
     return describe(value)
@@ -158,7 +162,9 @@ def put_nodes(links: tuple[str, ...], root: Any) -> str:
             tokens += ["n"] * (len(links) - 1)
         elif not all(hasattr(node, name) for name in ("val", *links)):
             return describe(node)
-        elif len(queue) > len(links) * MOST_NODES or (len(links) == 1 and id(node) in seen):
+        elif len(queue) > len(links) * MOST_NODES or (
+            len(links) == 1 and id(node) in seen
+        ):
             return "[ cycle ]"
         else:
             seen.add(id(node))
@@ -174,12 +180,18 @@ def find(function: dict[str, Any], module: Any) -> Any:
     found = getattr(owner, function["name"])
     code = getattr(found, "__code__", None)
     arity = len(function["parameters"])
-    without_self = code and code.co_argcount == arity and code.co_varnames[:1] != ("self",)
+    without_self = (
+        code and code.co_argcount == arity and code.co_varnames[:1] != ("self",)
+    )
     if owner is not module:
         return found if without_self else getattr(owner(), function["name"])
     if code and code.co_varnames[:1] == ("self",):
         # A method pasted without its class: `self.helper` is then a function of the module.
-        methods = {name: item for name, item in vars(module).items() if hasattr(item, "__get__")}
+        methods = {
+            name: item
+            for name, item in vars(module).items()
+            if hasattr(item, "__get__")
+        }
         return getattr(type("Solution", (), methods)(), function["name"])
     return found
 
@@ -199,9 +211,11 @@ def run_case(config: dict[str, Any]) -> None:
     sys.modules.setdefault("judge_launch", sys.modules[__name__])
     sys.modules[module.__name__] = module
     tokens = iter(sys.stdin.buffer.read().split() if function else [])
-    exec(code, scope)
+    exec(code, scope)  # noqa: S102 (running the submission is the job)
     if function:
-        arguments = [get(kind, next(tokens), tokens, scope) for kind in function["parameters"]]
+        arguments = [
+            get(kind, next(tokens), tokens, scope) for kind in function["parameters"]
+        ]
         del tokens
         result = find(function, module)(*arguments)
         with open(3, "wb", closefd=False) as output:
@@ -253,7 +267,7 @@ def main() -> None:
             run_case(config)
     except SystemExit:
         raise
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 (every one is a crash)
         crash(error)
 
 

@@ -1,0 +1,1 @@
+bool predictTheWinner(int *nums) { return nums[0] > 0; }

@@ -1,0 +1,3 @@
+export function predictTheWinner(nums) {
+    return nums.length >;
+}

@@ -1,0 +1,3 @@
+function predictTheWinner(nums: number[]): boolean {
+    return nums.length >;
+}

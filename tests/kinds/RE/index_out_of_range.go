@@ -1,0 +1,3 @@
+func predictTheWinner(nums []int) bool {
+	return nums[len(nums)] > 0
+}
