@@ -6,8 +6,11 @@ compile_error!(
     "stonejudge's sandbox needs Linux. On Windows use WSL2; elsewhere build the Dockerfile in this repository."
 );
 
+mod cases;
+mod check;
 mod error;
 mod problem;
+mod reference;
 mod size;
 mod text;
 mod verdict;

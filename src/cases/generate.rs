@@ -1,0 +1,119 @@
+//! Makes one case: draws inputs until one is valid and has the wanted answer, within a budget.
+
+use super::{Solver, draw, encode, encode_answer, random::Random};
+use crate::check::{self, Mismatch};
+use crate::error::Result;
+use crate::problem::{Entry, Problem, Span, Value};
+use std::collections::BTreeMap;
+
+/// The budget counts work, not time, so that every machine gives up at the same point. Past
+/// `MIN_TRIES`, large inputs get fewer tries than small ones.
+const MIN_TRIES: usize = 64;
+const MAX_TRIES: usize = 20_000;
+const MAX_REJECTED_ITEMS: usize = 500_000;
+
+pub struct Solved {
+    pub input: Vec<u8>,
+    pub answer: Vec<u8>,
+}
+
+/// A case whose input the problem file spells out.
+pub fn fixed(
+    problem: &Problem,
+    values: &[Value],
+    answer: Option<&Value>,
+    span: &Span,
+    solver: &dyn Solver,
+) -> Result<Solved> {
+    let solved = solve(problem, values, solver)?;
+    match disagreement(problem, &solved, answer) {
+        None => Ok(solved),
+        Some(Mismatch { message, .. }) => {
+            let cause = format!("this answer disagrees with the reference: {message}");
+            Err(problem.error(
+                span,
+                &cause,
+                "correct the answer, or check the input and the reference",
+            ))
+        }
+    }
+}
+
+/// The `nth` case of `entry`.
+pub fn case(
+    problem: &Problem,
+    entry: &Entry,
+    nth: usize,
+    seed: u64,
+    solver: &dyn Solver,
+) -> Result<Solved> {
+    if let Some(values) = &entry.literal {
+        return fixed(problem, values, entry.answer.as_ref(), &entry.span, solver);
+    }
+    let mut random = Random::new(seed, &entry.stream, nth);
+    let mut reasons = BTreeMap::<String, usize>::new();
+    let (mut tries, mut rejected_items, mut wrong_answers) = (0, 0, 0);
+    while tries < MIN_TRIES || (tries < MAX_TRIES && rejected_items < MAX_REJECTED_ITEMS) {
+        let mut values = Vec::new();
+        let drawn = entry.inputs.iter().try_for_each(|input| {
+            draw::value(input, &values, &entry.shapes, &mut random).map(|value| values.push(value))
+        });
+        match drawn.and_then(|()| problem.admits(&entry.inputs, &values)) {
+            Err(reason) => *reasons.entry(reason).or_default() += 1,
+            Ok(()) => {
+                let solved = solve(problem, &values, solver)?;
+                if disagreement(problem, &solved, entry.answer.as_ref()).is_none() {
+                    return Ok(solved);
+                }
+                wrong_answers += 1;
+            }
+        }
+        tries += 1;
+        rejected_items += values.iter().map(items).sum::<usize>();
+    }
+    let reason = match &entry.answer {
+        Some(answer) if wrong_answers > 0 => format!("no valid input has the answer {answer:.40}"),
+        _ => {
+            // Conditions are checked in order, so a rarer reason may be the one that is never met.
+            let mut reasons: Vec<_> = reasons.into_iter().collect();
+            reasons.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+            reasons
+                .into_iter()
+                .take(3)
+                .map(|(reason, _)| reason)
+                .collect::<Vec<_>>()
+                .join(", or ")
+        }
+    };
+    let cause = format!("cannot generate this case in {tries} tries: {reason}");
+    Err(problem.error(
+        &entry.span,
+        &cause,
+        "change the entry's `shape` or `limit`, relax the condition, or give a literal `input`",
+    ))
+}
+
+fn items(value: &Value) -> usize {
+    match value {
+        Value::Array(inner) => 1 + inner.iter().map(items).sum::<usize>(),
+        Value::String(text) => 1 + text.len(),
+        _ => 1,
+    }
+}
+
+fn solve(problem: &Problem, values: &[Value], solver: &dyn Solver) -> Result<Solved> {
+    let input = encode(problem, values);
+    Ok(Solved {
+        answer: solver.solve(&input, values)?,
+        input,
+    })
+}
+
+fn disagreement(problem: &Problem, solved: &Solved, claimed: Option<&Value>) -> Option<Mismatch> {
+    check::compare(
+        &problem.check,
+        problem.answer_type(),
+        &solved.answer,
+        &encode_answer(claimed?),
+    )
+}

@@ -1,0 +1,158 @@
+//! A problem's cases: generated from its bounds, validated against them, and encoded as text.
+
+mod draw;
+mod encoding;
+mod generate;
+mod parse;
+mod random;
+#[cfg(test)]
+mod tests;
+
+pub use encoding::{decode, decode_answer, encode, encode_answer};
+pub use parse::parse_input;
+
+use crate::error::{OrFault, Result};
+use crate::problem::{Problem, Span, Value};
+use crate::size::Size;
+use generate::Solved;
+use std::{fs::File, ops::Range, os::unix::fs::FileExt};
+
+pub const DEFAULT_SEED: u64 = 1;
+
+const MAX_CASE: Size = Size::from_mib(64);
+const MAX_TOTAL: Size = Size::from_mib(2048);
+
+/// Gives the right answer, as text, to one input.
+pub trait Solver: Sync {
+    /// `input` is `values` as standard input.
+    fn solve(&self, input: &[u8], values: &[Value]) -> Result<Vec<u8>>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Such as `sample/1` or `small/7`.
+    pub id: String,
+    /// An index into the problem's groups; `None` for a sample.
+    pub group: Option<usize>,
+    input: Range<u64>,
+    answer: Range<u64>,
+}
+
+/// The bytes are in one file without a name: memory follows the largest case, and there is nothing
+/// for a submission to find.
+#[derive(Debug)]
+pub struct Cases {
+    list: Vec<Case>,
+    file: File,
+}
+
+impl Cases {
+    pub fn samples(problem: &Problem, solver: &dyn Solver) -> Result<Self> {
+        let file = tempfile::tempfile().or_fault("cannot make a temporary file for the cases")?;
+        let mut cases = Self {
+            list: Vec::new(),
+            file,
+        };
+        for (number, sample) in (1..).zip(&problem.samples) {
+            let solved = generate::fixed(
+                problem,
+                &sample.input,
+                sample.answer.as_ref(),
+                &sample.span,
+                solver,
+            )?;
+            cases.push(
+                problem,
+                &sample.span,
+                format!("sample/{number}"),
+                None,
+                &solved,
+            )?;
+        }
+        Ok(cases)
+    }
+
+    pub fn generate(problem: &Problem, seed: u64, solver: &dyn Solver) -> Result<Self> {
+        let mut cases = Self::samples(problem, solver)?;
+        for (index, group) in problem.groups.iter().enumerate() {
+            let slots = group
+                .entries
+                .iter()
+                .flat_map(|entry| (0..entry.count).map(move |nth| (entry, nth)));
+            for (number, (entry, nth)) in (1..).zip(slots) {
+                let solved = generate::case(problem, entry, nth, seed, solver)?;
+                cases.push(
+                    problem,
+                    &entry.span,
+                    format!("{}/{number}", group.name),
+                    Some(index),
+                    &solved,
+                )?;
+            }
+        }
+        Ok(cases)
+    }
+
+    /// In case order: the samples, then each group's cases.
+    pub fn list(&self) -> &[Case] {
+        &self.list
+    }
+
+    pub fn input(&self, index: usize) -> Result<Vec<u8>> {
+        self.read(&self.list[index].input)
+    }
+
+    pub fn answer(&self, index: usize) -> Result<Vec<u8>> {
+        self.read(&self.list[index].answer)
+    }
+
+    fn read(&self, place: &Range<u64>) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; (place.end - place.start) as usize];
+        self.file
+            .read_exact_at(&mut bytes, place.start)
+            .or_fault("cannot read a case back")?;
+        Ok(bytes)
+    }
+
+    fn push(
+        &mut self,
+        problem: &Problem,
+        span: &Span,
+        id: String,
+        group: Option<usize>,
+        solved: &Solved,
+    ) -> Result<()> {
+        let start = self.list.last().map_or(0, |case| case.answer.end);
+        let input = start..start + solved.input.len() as u64;
+        let answer = input.end..input.end + solved.answer.len() as u64;
+        if answer.end - start > MAX_CASE.0 || answer.end > MAX_TOTAL.0 {
+            let cause =
+                format!("{id} is over the limit of {MAX_CASE} for a case or {MAX_TOTAL} for all");
+            return Err(problem.error(span, &cause, "ask for shorter or fewer cases"));
+        }
+        self.file
+            .write_all_at(&solved.input, input.start)
+            .and_then(|()| self.file.write_all_at(&solved.answer, answer.start))
+            .or_fault("cannot store the cases in the temporary folder")?;
+        self.list.push(Case {
+            id,
+            group,
+            input,
+            answer,
+        });
+        Ok(())
+    }
+}
+
+/// Checks an input against the problem's bounds and conditions.
+pub fn validate(problem: &Problem, values: &[Value]) -> Result<(), String> {
+    problem.admits(&problem.inputs, values)
+}
+
+/// The first group that the input is valid in.
+pub fn group_of(problem: &Problem, values: &[Value]) -> Option<usize> {
+    problem
+        .groups
+        .iter()
+        .position(|group| problem.admits(&group.inputs, values).is_ok())
+}

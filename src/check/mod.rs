@@ -1,0 +1,215 @@
+//! Compares an output with the right answer, and prepares the two for showing side by side.
+
+mod diff;
+mod excerpt;
+#[cfg(test)]
+mod tests;
+
+pub use diff::{DiffKind, DiffLine, diff};
+pub use excerpt::excerpt;
+
+use crate::problem::{Check, Type};
+use std::cmp::Ordering;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    pub message: String,
+    /// The byte offset of the first difference in the answer.
+    pub expected_at: usize,
+    /// The same in the output.
+    pub actual_at: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    at: usize,
+    bytes: &'a [u8],
+}
+
+/// `None` if `actual` is a right answer.
+pub fn compare(
+    check: &Check,
+    answer_type: Option<&Type>,
+    expected: &[u8],
+    actual: &[u8],
+) -> Option<Mismatch> {
+    if check.exact {
+        return compare_text(expected, actual);
+    }
+    let leaf = answer_type.map(Type::leaf);
+    let rules = Rules {
+        bools: leaf.is_none_or(|leaf| *leaf == Type::Bool),
+        tolerance: check
+            .tolerance
+            .filter(|_| leaf.is_none_or(|leaf| *leaf == Type::Float)),
+    };
+    let ends = (expected.len(), actual.len());
+    if check.unordered {
+        let depth = answer_type.map_or(0, Type::depth);
+        let (expected, actual) = (rules.sorted(expected, depth), rules.sorted(actual, depth));
+        let mismatch = rules.first_difference(expected.into_iter(), actual.into_iter(), ends)?;
+        return Some(Mismatch {
+            message: format!("{} (order ignored)", mismatch.message),
+            ..mismatch
+        });
+    }
+    rules.first_difference(tokens(expected), tokens(actual), ends)
+}
+
+/// Byte for byte, apart from one newline at the very end.
+fn compare_text(expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    let [expected, actual] =
+        [expected, actual].map(|text| text.strip_suffix(b"\n").unwrap_or(text));
+    let at = expected
+        .iter()
+        .zip(actual)
+        .take_while(|(a, b)| a == b)
+        .count();
+    (expected != actual).then(|| {
+        let line = 1 + expected[..at].iter().filter(|byte| **byte == b'\n').count();
+        let message = format!(
+            "line {line}: expected \"{}\", got \"{}\"",
+            shown(&expected[at..]),
+            shown(&actual[at..])
+        );
+        Mismatch {
+            message,
+            expected_at: at,
+            actual_at: at,
+        }
+    })
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    let pieces = text.split(u8::is_ascii_whitespace).scan(0, |next, bytes| {
+        let at = std::mem::replace(next, *next + bytes.len() + 1);
+        Some(Token { at, bytes })
+    });
+    pieces.filter(|token| !token.bytes.is_empty())
+}
+
+/// Short, and safe to print whatever the bytes.
+fn shown(bytes: &[u8]) -> String {
+    const LONGEST: usize = 40;
+    let mut text = String::new();
+    for c in String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST)]).chars() {
+        match c {
+            '"' | '\'' | '\\' => text.push(c),
+            _ => text.extend(c.escape_debug()),
+        }
+    }
+    text + if bytes.len() > LONGEST { "…" } else { "" }
+}
+
+/// When two tokens count as the same.
+struct Rules {
+    bools: bool,
+    tolerance: Option<f64>,
+}
+
+impl Rules {
+    fn text<'a>(&self, token: &Token<'a>) -> &'a [u8] {
+        let bools: [&[u8]; 2] = [b"true", b"false"];
+        let spelt = bools
+            .into_iter()
+            .find(|name| self.bools && name.eq_ignore_ascii_case(token.bytes));
+        spelt.unwrap_or(token.bytes)
+    }
+
+    /// NaN and infinity are not numbers here, so they match only their own text.
+    fn number(&self, token: &Token) -> Option<f64> {
+        self.tolerance?;
+        str::from_utf8(token.bytes)
+            .ok()?
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+    }
+
+    fn same(&self, expected: &Token, actual: &Token) -> bool {
+        match (self.number(expected), self.number(actual), self.tolerance) {
+            (Some(expected), Some(actual), Some(tolerance)) => {
+                (expected - actual).abs() <= tolerance * expected.abs().max(1.0)
+            }
+            _ => self.text(expected) == self.text(actual),
+        }
+    }
+
+    fn order(&self, a: &Token, b: &Token) -> Ordering {
+        match (self.number(a), self.number(b)) {
+            (Some(a), Some(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+            (None, None) => self.text(a).cmp(self.text(b)),
+            (a, b) => a.is_some().cmp(&b.is_some()),
+        }
+    }
+
+    /// The tokens with the outermost items in order. An array's length stays first, and the rows
+    /// of a two-level array move whole.
+    fn sorted<'a>(&self, text: &'a [u8], depth: usize) -> Vec<Token<'a>> {
+        let all: Vec<_> = tokens(text).collect();
+        let (length, mut rest) = all.split_at(depth.min(1).min(all.len()));
+        let mut items = Vec::new();
+        while let Some(first) = rest.first() {
+            let row_length = str::from_utf8(first.bytes)
+                .ok()
+                .and_then(|text| text.parse::<usize>().ok());
+            let (item, after) = rest.split_at(
+                1 + row_length
+                    .filter(|_| depth == 2)
+                    .unwrap_or(0)
+                    .min(rest.len() - 1),
+            );
+            items.push(item);
+            rest = after;
+        }
+        items.sort_by(|a, b| {
+            let mut orders = a.iter().zip(*b).map(|(a, b)| self.order(a, b));
+            orders
+                .find(|order| order.is_ne())
+                .unwrap_or(a.len().cmp(&b.len()))
+        });
+        length
+            .iter()
+            .chain(items.into_iter().flatten())
+            .copied()
+            .collect()
+    }
+
+    fn first_difference<'a>(
+        &self,
+        mut expected: impl Iterator<Item = Token<'a>>,
+        mut actual: impl Iterator<Item = Token<'a>>,
+        ends: (usize, usize),
+    ) -> Option<Mismatch> {
+        let mut matched = 0;
+        loop {
+            let (want, got) = (expected.next(), actual.next());
+            let message = match (want, got) {
+                (None, None) => return None,
+                (Some(want), Some(got)) if self.same(&want, &got) => {
+                    matched += 1;
+                    continue;
+                }
+                (Some(want), Some(got)) => {
+                    format!("expected {}, got {}", shown(want.bytes), shown(got.bytes))
+                }
+                (Some(want), None) if matched == 0 => {
+                    format!("expected {}, got no output", shown(want.bytes))
+                }
+                (Some(want), None) => {
+                    format!("expected {}, but the output ended", shown(want.bytes))
+                }
+                (None, Some(got)) => format!("expected no more output, got {}", shown(got.bytes)),
+            };
+            return Some(Mismatch {
+                message: if matched == 0 {
+                    message
+                } else {
+                    format!("{message} (token {})", matched + 1)
+                },
+                expected_at: want.map_or(ends.0, |token| token.at),
+                actual_at: got.map_or(ends.1, |token| token.at),
+            });
+        }
+    }
+}

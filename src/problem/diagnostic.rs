@@ -1,0 +1,80 @@
+//! Shows a mistake in a problem file with its line, a caret and a next step.
+
+use super::Span;
+use crate::error::Error;
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn error(&self, span: Span, cause: impl AsRef<str>, next_step: impl AsRef<str>) -> Error {
+        let start = self.text.floor_char_boundary(span.start);
+        // A table's span can cover many lines, and the first is enough to find it.
+        let line_end = self.text[start..]
+            .find('\n')
+            .map_or(self.text.len(), |n| start + n);
+        let end = self
+            .text
+            .floor_char_boundary(span.end.clamp(start, line_end));
+        let snippet = Snippet::source(&self.text)
+            .path(&self.path)
+            .annotation(AnnotationKind::Primary.span(start..end));
+        let cause: String = cause.as_ref().chars().take(400).collect();
+        let report = [Level::ERROR.primary_title(cause).element(snippet)];
+        let text = Renderer::plain().render(&report);
+        Error::input(
+            text.strip_prefix("error: ").unwrap_or(&text),
+            next_step.as_ref(),
+        )
+    }
+
+    pub fn toml_error(&self, error: &toml::de::Error) -> Error {
+        let (message, span) = (error.message(), error.span().unwrap_or(0..0));
+        // Serde lists the known names only in its message: "unknown field `a`, expected `b` or `c`".
+        if let Some((unknown, known)) = message.rsplit_once(", expected ")
+            && message.starts_with("unknown ")
+            && let Some(name) = unknown.split('`').nth(1)
+        {
+            let kind = if unknown.starts_with("unknown field") {
+                "key"
+            } else {
+                "name"
+            };
+            let known: Vec<_> = known.split('`').skip(1).step_by(2).collect();
+            return self.error(
+                span,
+                format!("unknown {kind} `{name}`"),
+                suggest(name, &known),
+            );
+        }
+        let cause = message.replace("missing field", "missing key");
+        self.error(
+            span,
+            cause,
+            "docs/problem-format.md describes the file and each of its keys",
+        )
+    }
+}
+
+/// The known name that `name` is probably a misspelling of.
+pub fn closest<'a>(name: &str, known: &'a [impl AsRef<str>]) -> Option<&'a str> {
+    let name = name.chars().take(100).collect::<String>().to_lowercase();
+    let scored = known
+        .iter()
+        .map(|k| (strsim::jaro_winkler(&name, k.as_ref()), k.as_ref()));
+    let best = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (best.0 > 0.75).then_some(best.1)
+}
+
+/// The next step after an unknown name.
+pub fn suggest(name: &str, known: &[impl AsRef<str>]) -> String {
+    if let Some(close) = closest(name, known) {
+        return format!("did you mean `{close}`?");
+    }
+    let names: Vec<_> = known.iter().map(|k| format!("`{}`", k.as_ref())).collect();
+    format!("use one of {}", names.join(", "))
+}

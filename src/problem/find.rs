@@ -1,0 +1,133 @@
+//! Finds a problem by path or slug, on disk or among those embedded in the binary.
+
+use super::diagnostic::{Source, closest};
+use super::{Problem, load::load};
+use crate::error::{Error, Result};
+use crate::{size::Size, text};
+use include_dir::{Dir, include_dir};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
+
+const LOCAL: &str = "problems";
+const FILE: &str = "problem.toml";
+const STATEMENT: &str = "statement.md";
+const MAX_FILE: Size = Size::from_mib(4);
+
+/// `name` is a path, a slug under `./problems` or a bundled slug, in that order.
+pub fn find(name: &str) -> Result<Problem> {
+    let path = Path::new(name);
+    // A compiled solution is often named after its problem, and must not hide it.
+    let shadows = path.extension().is_none() && slugs().iter().any(|slug| slug == name);
+    let given = (!shadows).then(|| path.to_path_buf());
+    let files = given
+        .into_iter()
+        .chain([path.join(FILE), Path::new(LOCAL).join(name).join(FILE)]);
+    if let Some(file) = files.into_iter().find(|file| file.is_file()) {
+        return from_disk(&file);
+    }
+    let bundled = |file| {
+        BUNDLED
+            .get_file(format!("{name}/{file}"))
+            .map(|file| text::decode(file.contents()))
+    };
+    if let Some(text) = bundled(FILE) {
+        let problem = load(
+            name,
+            &Source {
+                path: format!("{name}/{FILE}"),
+                text,
+            },
+        )?;
+        return Ok(Problem {
+            statement: bundled(STATEMENT),
+            ..problem
+        });
+    }
+    if path.is_dir() {
+        return Err(Error::input(
+            format!("the folder {name} has no {FILE}"),
+            "name a problem's folder, or a slug from `judge list`",
+        ));
+    }
+    let guess = closest(name, &slugs()).map(|slug| format!("did you mean `{slug}`? "));
+    Err(Error::input(
+        format!("there is no problem `{name}`, as a path or as a slug"),
+        format!(
+            "{}`judge list` shows the problems",
+            guess.unwrap_or_default()
+        ),
+    ))
+}
+
+/// The slugs of the local and the bundled problems, sorted.
+pub fn slugs() -> Vec<String> {
+    let local = fs::read_dir(LOCAL)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let local = local.filter(|folder| folder.join(FILE).is_file());
+    let folders = local.chain(BUNDLED.dirs().map(|folder| folder.path().to_path_buf()));
+    let mut slugs: Vec<_> = folders
+        .filter_map(|folder| Some(folder.file_name()?.to_str()?.to_string()))
+        .collect();
+    slugs.sort();
+    slugs.dedup();
+    slugs
+}
+
+fn from_disk(file: &Path) -> Result<Problem> {
+    let source = Source {
+        path: file.display().to_string(),
+        text: read(file)?,
+    };
+    // Links are kept, as a link's name is the slug that the user chose.
+    let absolute = std::path::absolute(file).map_err(|cause| unreadable(file, &cause))?;
+    let mut folder = absolute.parent().unwrap_or(&absolute).to_path_buf();
+    if folder.file_name().is_none() {
+        folder = folder
+            .canonicalize()
+            .map_err(|cause| unreadable(file, &cause))?;
+    }
+    let slug = if file.ends_with(FILE) {
+        folder.file_name()
+    } else {
+        file.file_stem()
+    };
+    let problem = load(
+        &slug.map_or("problem".into(), |slug| slug.to_string_lossy()),
+        &source,
+    )?;
+    let statement = folder.join(STATEMENT);
+    let statement = statement.is_file().then(|| read(&statement)).transpose()?;
+    Ok(Problem {
+        statement,
+        folder: Some(folder),
+        ..problem
+    })
+}
+
+fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE.0 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| unreadable(path, &cause))?;
+    if bytes.len() as u64 > MAX_FILE.0 {
+        let cause = format!("{} is over the limit of {MAX_FILE}", path.display());
+        return Err(Error::input(
+            cause,
+            "generate large cases instead of writing them out",
+        ));
+    }
+    Ok(text::decode(&bytes))
+}
+
+fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
+    Error::input(
+        format!("cannot read {}: {cause}", path.display()),
+        "check the path and its permissions",
+    )
+}

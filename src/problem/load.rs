@@ -1,0 +1,213 @@
+//! Checks the text of a problem file into a [`Problem`].
+
+use super::diagnostic::Source;
+use super::{Check, Input, Limits, Problem, Reference, Signature, Type};
+use super::{expression::Expression, quantity, raw};
+use crate::error::{OrFault, Result};
+use crate::{reference::Builtin, size::Size};
+use std::time::Duration;
+use toml::Spanned;
+
+const MAX_CONDITIONS: usize = 64;
+const MAX_TIME: Duration = Duration::from_secs(600);
+
+pub fn load(slug: &str, source: &Source) -> Result<Problem> {
+    let raw = parse(source)?;
+    let mut problem = declaration(slug, source, &raw)?;
+    source.check_builtin(&raw, &problem.inputs, problem.function.as_ref())?;
+    source.plan(&raw, &mut problem)?;
+    Ok(problem)
+}
+
+pub(super) fn parse(source: &Source) -> Result<raw::Problem> {
+    let raw: raw::Problem =
+        toml::from_str(&source.text).map_err(|error| source.toml_error(&error))?;
+    if *raw.format.get_ref() != 1 {
+        let next_step = "write `format = 1`, or use a newer judge";
+        return Err(source.error(
+            raw.format.span(),
+            "this judge reads only format 1",
+            next_step,
+        ));
+    }
+    Ok(raw)
+}
+
+/// The problem without its samples and groups, which are checked against it.
+pub(super) fn declaration(slug: &str, source: &Source, raw: &raw::Problem) -> Result<Problem> {
+    let inputs = source.inputs(&raw.input)?;
+    let function = raw
+        .function
+        .as_ref()
+        .map(|function| source.signature(function, &inputs))
+        .transpose()?;
+    let content = serde_json::to_vec(raw).or_fault("cannot hash the problem")?;
+    Ok(Problem {
+        slug: slug.into(),
+        title: raw.title.clone(),
+        statement: None,
+        limits: source.limits(&raw.limits)?,
+        require: source.conditions(&raw.require, &inputs)?,
+        check: source.check(raw.check.as_ref(), function.as_ref())?,
+        reference: Reference::Builtin(*raw.reference.builtin.get_ref()),
+        inputs,
+        function,
+        samples: Vec::new(),
+        groups: Vec::new(),
+        hash: blake3::hash(&content).to_hex().to_string(),
+        folder: None,
+        source: source.clone(),
+    })
+}
+
+impl Source {
+    fn signature(&self, function: &raw::Function, inputs: &[Input]) -> Result<Signature> {
+        Ok(Signature {
+            name: self.identifier(&function.name)?,
+            parameters: inputs
+                .iter()
+                .map(|input| (input.name.clone(), input.ty.clone()))
+                .collect(),
+            returns: self.ty(&function.returns)?,
+        })
+    }
+
+    fn limits(&self, raw: &raw::Limits) -> Result<Limits> {
+        let size = |written: &Option<Spanned<String>>, default, least: Size, most: Size| {
+            written.as_ref().map_or(Ok(default), |text| {
+                let size =
+                    quantity::size(text.get_ref()).filter(|size| (least..=most).contains(size));
+                let cause = format!("expected a size from {least} to {most}");
+                size.ok_or_else(|| self.error(text.span(), cause, "write it like \"64 MiB\""))
+            })
+        };
+        let time = raw
+            .time
+            .as_ref()
+            .map_or(Ok(Duration::from_secs(2)), |text| {
+                let time = quantity::duration(text.get_ref());
+                let cause = format!("expected a time from 1 ms to {} s", MAX_TIME.as_secs());
+                time.filter(|time| (Duration::from_millis(1)..=MAX_TIME).contains(time))
+                    .ok_or_else(|| {
+                        self.error(text.span(), cause, "write it like \"2s\" or \"500ms\"")
+                    })
+            })?;
+        if let Some(factor) = raw
+            .factor
+            .values()
+            .find(|factor| !(0.1..=100.0).contains(factor.get_ref()))
+        {
+            return Err(self.error(
+                factor.span(),
+                "a time factor is from 0.1 to 100",
+                "write it like `python = 8`",
+            ));
+        }
+        Ok(Limits {
+            time,
+            memory: size(
+                &raw.memory,
+                Size::from_mib(256),
+                Size::from_mib(1),
+                Size::from_mib(64 << 10),
+            )?,
+            output: size(
+                &raw.output,
+                Size::from_mib(8),
+                Size::from_kib(1),
+                Size::from_mib(1 << 10),
+            )?,
+            time_factors: raw
+                .factor
+                .iter()
+                .map(|(id, factor)| (id.clone(), *factor.get_ref()))
+                .collect(),
+        })
+    }
+
+    fn conditions(&self, written: &[Spanned<String>], inputs: &[Input]) -> Result<Vec<Expression>> {
+        if let Some(extra) = written.get(MAX_CONDITIONS) {
+            let cause = format!("a problem has at most {MAX_CONDITIONS} conditions");
+            return Err(self.error(extra.span(), cause, "join some with `&&`"));
+        }
+        let condition = |text: &Spanned<String>| {
+            Expression::parse(text.get_ref(), inputs)
+                .map_err(|(cause, next)| self.error(text.span(), cause, next))
+        };
+        written.iter().map(condition).collect()
+    }
+
+    fn check(
+        &self,
+        written: Option<&Spanned<raw::Check>>,
+        function: Option<&Signature>,
+    ) -> Result<Check> {
+        let mut check = Check::default();
+        if let Some(written) = written {
+            let raw::Check {
+                tolerance,
+                unordered,
+                exact,
+            } = *written.get_ref();
+            if tolerance.is_some_and(|tolerance| !(0.0..1.0).contains(&tolerance)) {
+                return Err(self.error(
+                    written.span(),
+                    "`tolerance` is at least 0 and under 1",
+                    "write it like `tolerance = 1e-6`",
+                ));
+            }
+            if exact && (unordered || tolerance.is_some()) {
+                return Err(self.error(
+                    written.span(),
+                    "`exact` rules out `tolerance` and `unordered`",
+                    "remove one of them",
+                ));
+            }
+            check = Check {
+                tolerance,
+                unordered,
+                exact,
+            };
+        }
+        // Languages print floats differently, so their text alone would be unfair.
+        if !check.exact && function.is_some_and(|function| *function.returns.leaf() == Type::Float)
+        {
+            check.tolerance.get_or_insert(1e-6);
+        }
+        Ok(check)
+    }
+
+    fn check_builtin(
+        &self,
+        raw: &raw::Problem,
+        inputs: &[Input],
+        function: Option<&Signature>,
+    ) -> Result<()> {
+        let builtin = &raw.reference.builtin;
+        let fits = |row: &Input| {
+            row.ty == Type::Array(Box::new(Type::Int))
+                && row
+                    .ranges(&[])
+                    .is_ok_and(|ranges| *ranges.length.end() <= Builtin::MAX_LENGTH)
+        };
+        if !matches!(inputs, [row] if fits(row)) {
+            let cause = format!(
+                "this reference takes one int[] of at most {} numbers",
+                Builtin::MAX_LENGTH
+            );
+            return Err(self.error(builtin.span(), cause, "change the [[input]] to match"));
+        }
+        let returns = builtin.get_ref().returns();
+        if let (Some(written), Some(function)) = (&raw.function, function)
+            && function.returns != *returns
+        {
+            let cause = format!("the reference returns {returns}, not {}", function.returns);
+            return Err(self.error(
+                written.returns.span(),
+                cause,
+                format!("write `returns = \"{returns}\"`"),
+            ));
+        }
+        Ok(())
+    }
+}

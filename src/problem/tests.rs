@@ -1,0 +1,11 @@
+//! Problem files, good and bad, and the parsers of their small values.
+
+use proptest::test_runner::{Config, RngSeed};
+
+pub fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
