@@ -1,5 +1,18 @@
-//! The bundled problems are embedded by a macro, which Cargo cannot see into.
+//! Hashes the judge's source, so that a changed judge never uses an older one's cached results.
 
-fn main() {
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+fn main() -> std::io::Result<()> {
+    // The bundled problems are embedded by a macro, which Cargo cannot see into.
     println!("cargo::rerun-if-changed=problems");
+    println!("cargo::rerun-if-changed=src");
+    let mut hasher = DefaultHasher::new();
+    for entry in walkdir::WalkDir::new("src").sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            std::fs::read(entry.path())?.hash(&mut hasher);
+        }
+    }
+    println!("cargo::rustc-env=STONEJUDGE_BUILD={:016x}", hasher.finish());
+    Ok(())
 }

@@ -6,18 +6,28 @@ compile_error!(
     "stonejudge's sandbox needs Linux. On Windows use WSL2; elsewhere build the Dockerfile in this repository."
 );
 
+mod cache;
 mod cases;
 mod check;
+mod class;
+mod cli;
 mod error;
+mod files;
+mod judge;
+mod language;
+mod parallel;
 mod problem;
 mod reference;
+mod report;
+mod sandbox;
 mod size;
 mod text;
 mod verdict;
 
-mod language;
+/// A hash of the judge's own source. Whatever the judge itself works out is cached under it.
+const BUILD: &str = env!("STONEJUDGE_BUILD");
 
 /// Runs the `judge` command with this process's arguments.
 pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    cli::main()
 }

@@ -1,3 +1,18 @@
 //! Languages: toolchains as data, source decoding, style detection, drivers and building.
 
+mod build;
 pub mod front;
+mod program;
+mod strip;
+mod submission;
+mod table;
+mod toolchain;
+mod turns;
+
+pub use build::{Builder, Rejection};
+pub use front::Style;
+pub use program::{Program, RunLimits, Runner};
+pub use strip::{STRIP_ARGUMENT, strip_files};
+pub use submission::Submission;
+pub use table::{Language, Languages};
+pub use toolchain::Toolchain;

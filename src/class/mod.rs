@@ -1,0 +1,8 @@
+//! Many students: intake, roster, scores and similarity.
+
+mod grade;
+pub mod intake;
+mod results;
+
+pub use grade::{Graded, grade};
+pub use results::{Results, Status, Student};

@@ -1,0 +1,47 @@
+//! `judge doctor`
+
+use super::{Common, Exit, output};
+use crate::cache::Cache;
+use crate::error::Result;
+use crate::judge::checkup::{self, Finding, State};
+use crate::language::Builder;
+use crate::report::terminal::{BAD, BOLD, GOOD, PLAIN, Screen, WARNING, cell};
+use crate::sandbox::Walls;
+
+/// Try each wall of the sandbox and each language, and say what is missing
+#[derive(clap::Args)]
+pub struct Arguments {}
+
+pub fn execute(_: &Arguments, common: &Common) -> Result<Exit> {
+    let cache = Cache::open(common.no_cache)?;
+    let mut screen = Screen::default();
+    let walls = checkup::walls(&cache)?;
+    show(screen.line(BOLD, "Sandbox"), &walls);
+    output::print(&screen)?;
+
+    let builder = Builder::new(cache, Walls::require(common.no_sandbox)?, Vec::new())?;
+    let languages = checkup::languages(&builder, common.jobs());
+    let mut screen = Screen::default();
+    show(screen.heading("Languages"), &languages);
+    output::print(screen.section("Cache", &builder.cache.root().to_string_lossy()))?;
+    let is_broken = walls.iter().chain(&languages).any(|finding| finding.state == State::Broken);
+    Ok(if is_broken { Exit::JudgeFailed } else { Exit::Success })
+}
+
+fn show(screen: &mut Screen, findings: &[Finding]) {
+    let mut rows = Vec::new();
+    for finding in findings {
+        let state = match finding.state {
+            State::Active => cell(GOOD, "active"),
+            State::Working => cell(GOOD, "ok"),
+            State::Missing => cell(WARNING, "missing"),
+            State::Broken => cell(BAD, "broken"),
+        };
+        let mut start = vec![cell(PLAIN, &finding.name), state];
+        for line in finding.detail.lines() {
+            rows.push([start, vec![cell(PLAIN, line)]].concat());
+            start = vec![cell(PLAIN, ""); 2];
+        }
+    }
+    screen.table("  ", &rows);
+}

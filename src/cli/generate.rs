@@ -1,0 +1,33 @@
+//! `judge gen`
+
+use super::{Common, Exit, output};
+use crate::error::Result;
+use crate::files::{make_output_folder, write_output};
+use crate::judge::Exam;
+use crate::problem;
+use crate::text::count;
+use std::path::PathBuf;
+
+/// Write a problem's cases as <group>/<n>.in and .ans
+///
+/// Keep these files off a machine while it grades. Where Landlock is the only file wall, a
+/// submission can ask for a file's size, and that can give an answer away.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A path, a slug under ./problems, or a bundled slug
+    problem: String,
+    /// The folder to write to (a file's size there can reveal its answer to a submission)
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
+    let Exam { cases, .. } = Exam::new(problem::find(&arguments.problem)?, common.seed())?;
+    make_output_folder(&arguments.out)?;
+    for (index, case) in cases.list().iter().enumerate() {
+        write_output(&arguments.out.join(format!("{}.in", case.id)), &cases.input(index)?)?;
+        write_output(&arguments.out.join(format!("{}.ans", case.id)), &cases.answer(index)?)?;
+    }
+    output::note(format_args!("wrote {} to {}", count(cases.list().len(), "case"), arguments.out.display()));
+    Ok(Exit::Success)
+}

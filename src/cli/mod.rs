@@ -1,0 +1,114 @@
+//! Arguments, progress and exit codes. Each command has a file, and none holds judging logic.
+
+mod doctor;
+mod generate;
+mod grade;
+mod list;
+mod output;
+mod run;
+mod show;
+
+use crate::cache::Cache;
+use crate::error::{Error, Result};
+use crate::language::{self, Builder};
+use crate::sandbox::{self, Walls};
+use clap::{Args, Parser, Subcommand};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+/// Judges solutions to programming problems in a sandbox.
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = include_str!("examples.txt"))]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the problems
+    List,
+    Show(show::Arguments),
+    Run(run::Arguments),
+    Grade(grade::Arguments),
+    Gen(generate::Arguments),
+    Doctor(doctor::Arguments),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+struct Common {
+    /// The seed that cases are generated from
+    #[arg(long, global = true, value_name = "N")]
+    seed: Option<u64>,
+    /// How many programs to run at a time [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Use nothing from earlier runs, and keep nothing for later ones
+    #[arg(long, global = true)]
+    no_cache: bool,
+    /// Run without a file wall; only for code that you trust
+    #[arg(long, global = true)]
+    no_sandbox: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    NotAccepted = 1,
+    BadInput = 2,
+    JudgeFailed = 3,
+}
+
+impl Common {
+    fn seed(&self) -> u64 {
+        self.seed.unwrap_or(crate::cases::DEFAULT_SEED)
+    }
+
+    fn jobs(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
+    /// `private` are the paths that this command must keep from submissions.
+    fn builder(&self, private: Vec<PathBuf>) -> Result<Builder> {
+        if self.no_sandbox {
+            output::warn("--no-sandbox: submissions can read and change your files");
+        }
+        Builder::new(Cache::open(self.no_cache)?, Walls::require(self.no_sandbox)?, private)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let exit = match arguments.next().as_deref() {
+        Some(sandbox::HELPER_ARGUMENT) => return sandbox::serve(),
+        Some(sandbox::PROBE_ARGUMENT) => return sandbox::try_to_escape(&arguments.next().unwrap_or_default()),
+        Some(language::STRIP_ARGUMENT) => language::strip_files(arguments).map_or_else(
+            |message| {
+                eprintln!("{message}");
+                Exit::NotAccepted
+            },
+            |()| Exit::Success,
+        ),
+        _ => execute(Cli::parse()).unwrap_or_else(|error| {
+            output::error(&error);
+            if matches!(error, Error::Input(_)) { Exit::BadInput } else { Exit::JudgeFailed }
+        }),
+    };
+    sandbox::wait_for_helpers();
+    ExitCode::from(exit as u8)
+}
+
+fn execute(Cli { command, common }: Cli) -> Result<Exit> {
+    match command {
+        Command::List => list::execute(),
+        Command::Show(arguments) => show::execute(&arguments),
+        Command::Run(arguments) => run::execute(&arguments, &common),
+        Command::Grade(arguments) => grade::execute(&arguments, &common),
+        Command::Gen(arguments) => generate::execute(&arguments, &common),
+        Command::Doctor(arguments) => doctor::execute(&arguments, &common),
+    }
+}

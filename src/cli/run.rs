@@ -1,0 +1,90 @@
+//! `judge run`
+
+use super::{Common, Exit, output};
+use crate::error::{Error, Result};
+use crate::judge::{self, Exam, Judgement, Options};
+use crate::language::{Languages, Style, Submission};
+use crate::verdict::Verdict;
+use crate::{cases, problem, report};
+use std::path::PathBuf;
+
+/// Judge one solution
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    solution: Solution,
+    /// Run only the samples
+    #[arg(long, conflicts_with_all = ["case", "input"])]
+    samples: bool,
+    /// Run only this case, such as small/7, or this group
+    #[arg(long, value_name = "ID", conflicts_with = "input")]
+    case: Option<String>,
+    /// Run only this input, spelt as on LeetCode or as standard input
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    input: Option<String>,
+    /// Go on after a group's first failure
+    #[arg(long)]
+    all: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// The arguments that name a problem and a solution to it.
+#[derive(clap::Args)]
+pub struct Solution {
+    /// A path, a slug under ./problems, or a bundled slug
+    pub problem: String,
+    /// A source file, or a folder of them
+    pub file: PathBuf,
+    /// Judge it as a program or as a function [default: as it is written]
+    #[arg(long, value_name = "STYLE", value_parser = parse_style)]
+    pub style: Option<Style>,
+    /// The language [default: by the file's extension]
+    #[arg(long, value_name = "L")]
+    pub lang: Option<String>,
+}
+
+impl Solution {
+    pub fn read(&self, languages: &Languages) -> Result<Submission> {
+        Submission::read(&self.file, languages, self.lang.as_ref().map(|name| languages.named(name)).transpose()?)
+    }
+}
+
+pub fn parse_style(text: &str) -> Result<Style, &'static str> {
+    serde_json::from_value(text.into()).map_err(|_| "use `program` or `function`")
+}
+
+pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
+    let problem = problem::find(&arguments.solution.problem)?;
+    let submission = arguments.solution.read(&Languages::load()?)?;
+    let private = problem.folder.iter().cloned().collect();
+    let exam = match (&arguments.input, &arguments.case) {
+        (Some(text), _) => {
+            let values = cases::parse_input(&problem, text)?;
+            Exam::of_input(problem, &values)?
+        }
+        (_, Some(id)) => Exam::new(problem, common.seed())?.select(id)?,
+        _ if arguments.samples => Exam::of_samples(problem)?,
+        _ => Exam::new(problem, common.seed())?,
+    };
+    if exam.selected.is_empty() {
+        return Err(Error::input(format!("{} has no samples", exam.problem.slug), "leave out --samples"));
+    }
+    let options = Options { style: arguments.solution.style, all: arguments.all, jobs: common.jobs() };
+    let judgement = match common.builder(private).and_then(|builder| judge::judge(&builder, &exam, &submission, &options)) {
+        Ok(judgement) => judgement,
+        Err(fault @ Error::Input(_)) => return Err(fault),
+        Err(fault) => Judgement::fault(&exam, &submission, &fault),
+    };
+    if arguments.json {
+        output::print_json(&judgement)?;
+    } else {
+        output::print(&report::run::render(&judgement, &submission.language.name))?;
+    }
+    match judgement.verdict {
+        Verdict::Accepted => Ok(Exit::Success),
+        Verdict::JudgeError => Err(Error::Judge(judgement.message)),
+        _ => Ok(Exit::NotAccepted),
+    }
+}

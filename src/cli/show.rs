@@ -1,0 +1,19 @@
+//! `judge show`
+
+use super::{Exit, output};
+use crate::error::Result;
+use crate::judge::Exam;
+use crate::{problem, report};
+
+/// Show a problem's statement, limits and samples
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A path, a slug under ./problems, or a bundled slug
+    problem: String,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<Exit> {
+    let exam = Exam::of_samples(problem::find(&arguments.problem)?)?;
+    output::print(&report::problem::show(&exam)?)?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,113 @@
+//! One submission against one problem. Judging returns data, and prints nothing.
+
+mod attempt;
+pub mod checkup;
+mod exam;
+mod judgement;
+mod points;
+
+pub use attempt::{Attempt, Trial};
+pub use exam::Exam;
+pub use judgement::{CaseResult, Failure, GroupResult, Judgement};
+pub use points::Points;
+
+use crate::error::{Error, Result};
+use crate::language::front::Detected;
+use crate::language::{Builder, Program, Rejection, Style, Submission};
+use crate::parallel;
+use crate::problem::Scoring;
+use crate::verdict::Verdict;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Overrides style detection.
+    pub style: Option<Style>,
+    /// Runs the cases that would be skipped.
+    pub all: bool,
+    pub jobs: usize,
+}
+
+/// Judges the submission on the exam's cases. An error here is the judge's, never the student's.
+pub fn judge(builder: &Builder, exam: &Exam, submission: &Submission, options: &Options) -> Result<Judgement> {
+    // A helper that died or a cache that was cleared will usually not do so twice.
+    match judge_once(builder, exam, submission, options) {
+        Err(Error::Judge(_)) => judge_once(builder, exam, submission, options),
+        judged => judged,
+    }
+}
+
+fn judge_once(builder: &Builder, exam: &Exam, submission: &Submission, options: &Options) -> Result<Judgement> {
+    let (style, built) = build(builder, exam, submission, options.style)?;
+    let mut judgement = Judgement::new(exam, &submission.language, style);
+    let program = match built {
+        Ok(program) => program,
+        Err(rejection) => return Ok(judgement.rejected(exam, &rejection)),
+    };
+    judgement.record(exam, run_cases(exam, &program, options)?);
+    if judgement.verdict != Verdict::Accepted {
+        program.check_intact()?;
+        // A runtime that cannot start at all looks like a program that always fails.
+        if judgement.cases.iter().all(|case| case.verdict != Verdict::Accepted) && judgement.verdict != Verdict::WrongAnswer {
+            builder.self_test(&submission.language)?;
+        }
+    }
+    Ok(judgement)
+}
+
+/// Builds the submission in the style asked for, or else in the one that it is written in.
+pub fn build(builder: &Builder, exam: &Exam, submission: &Submission, style: Option<Style>) -> Result<(Style, Result<Program, Rejection>)> {
+    let signature = exam.problem.function.as_ref();
+    let build_as = |style| builder.build(submission, style, signature).map(|built| (style, built));
+    let passes_samples = |built: &Result<Program, Rejection>| -> Result<bool> {
+        let Ok(program) = built else { return Ok(false) };
+        let mut trial = Trial::new(exam, program);
+        for index in exam.samples() {
+            if trial.run_case(index)?.verdict != Verdict::Accepted {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    };
+    match style.ok_or_else(|| submission.detect(signature)) {
+        Ok(style) => build_as(style),
+        Err(Detected::Program) => build_as(Style::Program),
+        Err(Detected::Function) => build_as(Style::Function),
+        Err(Detected::Both) => {
+            let program = build_as(Style::Program)?;
+            if passes_samples(&program.1)? {
+                return Ok(program);
+            }
+            let function = build_as(Style::Function)?;
+            Ok(if passes_samples(&function.1)? { function } else { program })
+        }
+    }
+}
+
+/// One result for each selected case, the same whatever the number of jobs.
+fn run_cases(exam: &Exam, program: &Program, options: &Options) -> Result<Vec<(CaseResult, Option<Failure>)>> {
+    let groups = &exam.problem.groups;
+    let case = |position: usize| &exam.cases.list()[exam.selected[position]];
+    // The position of each group's first failure so far. The samples come last, as one more group.
+    let first_failures: Vec<_> = (0..=groups.len()).map(|_| AtomicUsize::new(usize::MAX)).collect();
+    let first_failure = |position| &first_failures[case(position).group.unwrap_or(groups.len())];
+    let is_skipped = |position: usize| {
+        let stops = case(position).group.is_none_or(|group| groups[group].scoring == Scoring::All);
+        !options.all && stops && first_failure(position).load(Ordering::Relaxed) < position
+    };
+    let run = |trial: &mut Trial, position: usize| -> Result<Option<(CaseResult, Option<Failure>)>> {
+        if is_skipped(position) {
+            return Ok(None);
+        }
+        let id = &case(position).id;
+        let attempt = trial.run_case(exam.selected[position])?;
+        let is_first = attempt.verdict != Verdict::Accepted && first_failure(position).fetch_min(position, Ordering::Relaxed) > position;
+        Ok(Some((CaseResult::of(id, &attempt), is_first.then(|| Failure::of(id, &attempt, program)))))
+    };
+    let results = parallel::map(options.jobs, exam.selected.len(), || Trial::new(exam, program), run);
+    let settle = |(position, result): (usize, Result<Option<_>>)| {
+        let ran = if is_skipped(position) { None } else { result? };
+        Ok(ran.unwrap_or_else(|| (CaseResult::skipped(&case(position).id), None)))
+    };
+    results.into_iter().enumerate().map(settle).collect()
+}

@@ -1,0 +1,257 @@
+//! Compiles a submission in the sandbox, once for each content.
+
+use super::front::{self, SourceFile, Staged, Style};
+use super::{Language, Languages, Program, RunLimits, Submission, Toolchain};
+use crate::cache::{Cache, Entry};
+use crate::error::{Error, OrFault, Result};
+use crate::files::write_atomically;
+use crate::problem::Signature;
+use crate::sandbox::{Access, Command, Ending, MAX_FILE, Role, Sandbox, Walls};
+use crate::size::Size;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+const COMPILE_CPU: Duration = Duration::from_secs(20);
+const PREPARE_CPU: Duration = Duration::from_secs(300);
+const COMPILE_MEMORY: Size = Size::from_mib(1536);
+const COMPILE_OUTPUT: Size = Size::from_mib(1);
+
+/// Builds programs with this machine's toolchains.
+pub struct Builder {
+    pub languages: Languages,
+    pub cache: Cache,
+    pub walls: Walls,
+    /// Paths that no submission may be able to read.
+    private: Vec<PathBuf>,
+    workshops: HashMap<String, Workshop>,
+}
+
+/// What is worked out once for each language.
+#[derive(Default)]
+struct Workshop {
+    toolchain: OnceLock<Result<Arc<Toolchain>>>,
+    prepared: Mutex<Option<Entry>>,
+    /// The `optional` flags that work here, once some have been found not to.
+    optional: OnceLock<Vec<String>>,
+}
+
+/// What a compiler said of a source that it rejected.
+#[derive(Clone, Debug)]
+pub struct Rejection(pub String);
+
+impl Builder {
+    pub fn new(cache: Cache, walls: Walls, mut private: Vec<PathBuf>) -> Result<Self> {
+        let languages = Languages::load()?;
+        let workshops = languages.all().iter().map(|language| (language.id.clone(), Workshop::default())).collect();
+        private.push(cache.root().to_owned());
+        let private = private.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        Ok(Self { languages, cache, walls, private, workshops })
+    }
+
+    pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
+        let find = || {
+            let toolchain = Toolchain::find(language, &self.cache)?;
+            for open in toolchain.compiler_files().iter().filter_map(|path| path.canonicalize().ok()) {
+                if let Some(path) = self.private.iter().find(|path| self.walls.guard_files() && path.starts_with(&open)) {
+                    return Err(Error::input(
+                        format!("{} lies inside {}, which {} submissions can read", path.display(), open.display(), language.name),
+                        "move it out of the toolchain's folders",
+                    ));
+                }
+            }
+            Ok(Arc::new(toolchain))
+        };
+        self.workshops[&language.id].toolchain.get_or_init(find).clone()
+    }
+
+    pub fn build(&self, submission: &Submission, style: Style, signature: Option<&Signature>) -> Result<Result<Program, Rejection>> {
+        let toolchain = self.toolchain(&submission.language)?;
+        let staged = match stage(&submission.language, &submission.files, style, signature) {
+            Ok(staged) => staged,
+            Err(message) => return Ok(Err(Rejection(message))),
+        };
+        let workshop = &self.workshops[&submission.language.id];
+        let optional = workshop.optional.get().unwrap_or(&submission.language.optional);
+        let mut built = self.build_staged(&toolchain, &staged, optional)?;
+        if built.is_err() {
+            // The source is to blame only if the same toolchain compiles a source known to be right.
+            let working = self.working_flags(&toolchain, optional)?;
+            if working != *optional {
+                built = self.build_staged(&toolchain, &staged, workshop.optional.get_or_init(|| working))?;
+            }
+        }
+        Ok(built.map(|entry| Program::new(toolchain, entry, self.walls, style, staged)))
+    }
+
+    /// Compiles and runs the language's own small program, if it has one.
+    pub fn self_test(&self, language: &Arc<Language>) -> Result<()> {
+        let Some(submission) = Submission::self_test(language) else {
+            return Ok(());
+        };
+        let program = self.build(&submission, Style::Program, None)?.map_err(|rejection| broken(language, &rejection.0))?;
+        let limits = RunLimits { cpu: Duration::from_secs(10), memory: Size::from_mib(256), output: COMPILE_OUTPUT };
+        let outcome = program.runner(limits).run_patiently(b"21\n")?;
+        if outcome.usage.ending == Ending::Exited(0) && outcome.stdout.trim_ascii() == b"42" {
+            return Ok(());
+        }
+        let said = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
+        Err(broken(language, &format!("{:?}: {said}", outcome.usage.ending)))
+    }
+
+    /// The most of the `optional` flags with which the self-test compiles right now.
+    fn working_flags(&self, toolchain: &Toolchain, optional: &[String]) -> Result<Vec<String>> {
+        let language = &toolchain.language;
+        let Some(submission) = Submission::self_test(language) else {
+            return Ok(optional.to_vec());
+        };
+        let staged = stage(language, &submission.files, Style::Program, None).map_err(Error::Judge)?;
+        let mut choices = vec![optional.to_vec()];
+        choices.extend(optional.iter().map(|flag| optional.iter().filter(|other| *other != flag).cloned().collect()));
+        choices.push(Vec::new());
+        choices.dedup();
+        let mut complaint = String::new();
+        for flags in choices {
+            match self.compile(toolchain, &staged, &flags)? {
+                Ok(_) => return Ok(flags),
+                Err(rejection) => complaint = rejection.0,
+            }
+        }
+        Err(broken(language, &complaint))
+    }
+
+    fn build_staged(&self, toolchain: &Toolchain, staged: &Staged, optional: &[String]) -> Result<Result<Entry, Rejection>> {
+        let judge = uses_judge(&toolchain.language.compile).then_some(crate::BUILD);
+        let key = self.cache.key(&("build", judge, toolchain.identity(), &staged.files, &staged.units, optional))?;
+        if let Some(entry) = self.cache.find(&key) {
+            return Ok(Ok(entry));
+        }
+        match self.compile(toolchain, staged, optional)? {
+            Ok(scratch) => self.cache.store(&key, scratch).map(Ok),
+            Err(rejection) => Ok(Err(rejection)),
+        }
+    }
+
+    fn compile(&self, toolchain: &Toolchain, staged: &Staged, optional: &[String]) -> Result<Result<tempfile::TempDir, Rejection>> {
+        let prepared = self.prepared(toolchain)?;
+        let scratch = self.cache.scratch()?;
+        for (name, text) in &staged.files {
+            let path = scratch.path().join(name);
+            write_atomically(&path, text.as_bytes()).or_fault(format_args!("cannot write {}", path.display()))?;
+        }
+        let mut values = vec![("{units}", staged.units.clone()), ("{optional}", optional.to_vec())];
+        values.extend(prepared.iter().map(|entry| ("{prepared}", vec![entry.path.to_string_lossy().into_owned()])));
+        let steps = Steps { commands: &toolchain.language.compile, cpu: COMPILE_CPU, read: prepared.as_ref().map(|entry| entry.path.clone()) };
+        match self.run_steps(toolchain, scratch.path(), steps, values)? {
+            None => Ok(Ok(scratch)),
+            Some(_) if prepared.is_some_and(|entry| !entry.is_intact()) => {
+                *self.workshops[&toolchain.language.id].prepared.lock().unwrap_or_else(PoisonError::into_inner) = None;
+                Err(Error::judge("the cache was changed during a compile"))
+            }
+            Some(said) => Ok(Err(Rejection(super::program::own_names(&said, scratch.path(), &staged.names)))),
+        }
+    }
+
+    /// The folder that the language's `prepare` commands fill, once for each toolchain.
+    fn prepared(&self, toolchain: &Toolchain) -> Result<Option<Entry>> {
+        let language = &toolchain.language;
+        let mut prepared = self.workshops[&language.id].prepared.lock().unwrap_or_else(PoisonError::into_inner);
+        if prepared.is_none() && !language.prepare.is_empty() {
+            let key = self.cache.key(&("prepared", toolchain.identity()))?;
+            *prepared = self.cache.find(&key);
+            if prepared.is_none() {
+                let scratch = self.cache.scratch()?;
+                let steps = Steps { commands: &language.prepare, cpu: PREPARE_CPU, read: None };
+                if let Some(said) = self.run_steps(toolchain, scratch.path(), steps, Vec::new())? {
+                    return Err(broken(language, &said));
+                }
+                *prepared = Some(self.cache.store(&key, scratch)?);
+            }
+        }
+        Ok(prepared.clone())
+    }
+
+    /// Returns what the first failing step said, if one failed.
+    fn run_steps(&self, toolchain: &Toolchain, folder: &Path, steps: Steps, mut values: Vec<(&str, Vec<String>)>) -> Result<Option<String>> {
+        let temporary = folder.join(".tmp");
+        std::fs::create_dir_all(&temporary).or_fault(format_args!("cannot make {}", temporary.display()))?;
+        let mut read = toolchain.compiler_files();
+        read.extend(steps.read);
+        if uses_judge(steps.commands) {
+            let judge = std::env::current_exe().or_fault("cannot find the judge's own file")?;
+            values.push(("{judge}", vec![judge.to_string_lossy().into_owned()]));
+            read.push(judge);
+        }
+        values.push(("{build}", vec![folder.to_string_lossy().into_owned()]));
+        values.extend(super::program::memory_values(COMPILE_MEMORY, Size(0)));
+        let mut environment = toolchain.environment(&values);
+        environment.push(format!("TMPDIR={}", temporary.display()));
+        let access = Access { walls: self.walls, role: Role::Compiler, folder: folder.into(), read, write: vec![folder.into()], memory: COMPILE_MEMORY };
+        let mut sandbox = Sandbox::start(&access)?;
+        for template in steps.commands {
+            let command = Command {
+                arguments: toolchain.command(template, &values),
+                environment: environment.clone(),
+                cpu: steps.cpu,
+                wall: steps.cpu * 2,
+                patient: true,
+                output: COMPILE_OUTPUT,
+                result_stream: false,
+            };
+            let outcome = super::turns::shared(|| sandbox.run(&command, b""))?;
+            let said = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
+            let stopped = match outcome.usage.ending {
+                Ending::Exited(0) => continue,
+                _ if !temporary.exists() => return Err(Error::judge("the cache was removed during a compile")),
+                _ if is_full(folder, &said) => return Err(Error::judge(format!("the disk that holds {} is full", self.cache.root().display()))),
+                Ending::Starved => return Err(Error::judge("the machine is too busy to compile")),
+                Ending::Signalled(libc::SIGKILL) => return Err(Error::judge("the compiler was killed, perhaps for lack of memory")),
+                Ending::Exited(_) | Ending::OverOutput => return Ok(Some(said)),
+                Ending::OverCpu | Ending::Idle => format!("took longer than {} s", steps.cpu.as_secs()),
+                Ending::OverMemory | Ending::HugeAllocation => format!("needed more than {COMPILE_MEMORY} of memory"),
+                Ending::OverThreads => "started too many processes".into(),
+                Ending::Signalled(signal) => format!("was ended by signal {signal}"),
+            };
+            return Ok(Some(format!("error: the compiler {stopped}\n{said}")));
+        }
+        let _ = std::fs::remove_dir_all(&temporary);
+        Ok(None)
+    }
+}
+
+struct Steps<'a> {
+    commands: &'a [Vec<String>],
+    cpu: Duration,
+    /// A further folder that they may read.
+    read: Option<PathBuf>,
+}
+
+fn uses_judge(commands: &[Vec<String>]) -> bool {
+    commands.iter().flatten().any(|argument| argument == "{judge}")
+}
+
+fn stage(language: &Language, files: &[SourceFile], style: Style, signature: Option<&Signature>) -> Result<Staged, String> {
+    match (language.family, style) {
+        (Some(family), _) => front::prepare(family, files, style, signature),
+        (None, Style::Function) => Err(format!("{} has no function style: write a program that reads standard input", language.name)),
+        (None, Style::Program) => {
+            let main = format!("main.{}", language.extensions[0]);
+            let mut staged: Vec<_> = files.iter().map(|file| (file.name.clone(), file.text.clone())).collect();
+            let names = staged.first_mut().map(|(name, _)| (main.clone(), std::mem::replace(name, main.clone())));
+            Ok(Staged { files: staged, units: vec![main.clone()], entry: vec![main], names: names.into_iter().collect() })
+        }
+    }
+}
+
+/// A source can make a compiler print anything, so the disk itself has to agree.
+fn is_full(folder: &Path, said: &str) -> bool {
+    let said = said.to_lowercase();
+    let free = rustix::fs::statvfs(folder).map_or(0, |disk| if disk.f_files > 0 && disk.f_favail < 1000 { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) });
+    free < Size::from_mib(1).0 || (free < MAX_FILE.0 && (said.contains("no space left") || said.contains("bus error")))
+}
+
+fn broken(language: &Language, said: &str) -> Error {
+    let said: Vec<&str> = said.lines().take(8).collect();
+    Error::judge(format!("the {} toolchain fails its self-test: {}\nhelp: run `judge doctor`", language.name, said.join("\n")))
+}

@@ -1,0 +1,160 @@
+//! A built submission, and running it on one input after another.
+
+use super::front::{Staged, Style};
+use super::{Language, Toolchain, turns};
+use crate::cache::Entry;
+use crate::error::{Error, Result};
+use crate::sandbox::{Access, Command, Ending, Outcome, Role, Sandbox, Walls};
+use crate::size::Size;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A program runs this far past its CPU limit, so that a near miss can be told from a clear one.
+const NEAR_MISS: f64 = 1.2;
+
+pub struct Program {
+    toolchain: Arc<Toolchain>,
+    build: Entry,
+    walls: Walls,
+    pub style: Style,
+    entry: Vec<String>,
+    names: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct RunLimits {
+    /// With the language's factor applied.
+    pub cpu: Duration,
+    /// Without the runtime's allowance.
+    pub memory: Size,
+    pub output: Size,
+}
+
+impl RunLimits {
+    pub fn wall(&self) -> Duration {
+        self.cpu * 2 + Duration::from_secs(1)
+    }
+
+    /// The peak that a whole process in this language may reach.
+    pub fn resident(&self, language: &Language) -> Size {
+        self.memory + Size::from_mib(language.memory_allowance_mib)
+    }
+}
+
+/// Runs one program under one set of limits. It has a helper of its own.
+pub struct Runner<'a> {
+    pub program: &'a Program,
+    pub limits: RunLimits,
+    access: Access,
+    command: Command,
+    sandbox: Option<Sandbox>,
+}
+
+impl Program {
+    pub(super) fn new(toolchain: Arc<Toolchain>, build: Entry, walls: Walls, style: Style, staged: Staged) -> Self {
+        Self { toolchain, build, walls, style, entry: staged.entry, names: staged.names }
+    }
+
+    pub fn language(&self) -> &Arc<Language> {
+        &self.toolchain.language
+    }
+
+    pub fn runner(&self, limits: RunLimits) -> Runner<'_> {
+        let language = self.language();
+        let mut values = vec![("{build}", vec![self.build.path.to_string_lossy().into_owned()]), ("{entry}", self.entry.clone())];
+        values.extend(memory_values(limits.memory, Size::from_mib(language.memory_allowance_mib)));
+        let mut read = self.toolchain.runtime_files();
+        read.push(self.build.path.clone());
+        let access = Access {
+            walls: self.walls,
+            role: Role::Program,
+            folder: self.build.path.clone(),
+            read,
+            write: Vec::new(),
+            memory: limits.resident(language),
+        };
+        let command = Command {
+            arguments: self.toolchain.command(&language.run, &values),
+            environment: self.toolchain.environment(&values),
+            cpu: limits.cpu.mul_f64(NEAR_MISS),
+            wall: limits.wall(),
+            patient: false,
+            output: limits.output,
+            result_stream: self.style == Style::Function,
+        };
+        Runner { program: self, limits, access, command, sandbox: None }
+    }
+
+    /// Fails if the build or its toolchain has changed, which would explain any failure.
+    pub fn check_intact(&self) -> Result<()> {
+        if !self.toolchain.is_unchanged() {
+            Err(Error::judge(format!("{} was removed or changed during the run", self.toolchain.found.tool.display())))
+        } else if !self.build.is_intact() {
+            Err(Error::judge("the build was removed from the cache, or changed, during the run"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// What the program wrote, with the student's file names in place of ours.
+    pub fn in_own_names(&self, written: &[u8]) -> String {
+        own_names(&String::from_utf8_lossy(written), &self.build.path, &self.names)
+    }
+
+    /// The memory that a native executable's segments ask for before it starts.
+    fn static_size(&self) -> Option<Size> {
+        let file = std::fs::read(self.build.path.join("main")).ok().filter(|file| file.starts_with(b"\x7fELF\x02\x01"))?;
+        let word = |at: usize| Some(u64::from_le_bytes(*file.get(at..)?.first_chunk()?));
+        let (table, width, count) = (word(32)? as usize, word(54)? as u16, word(56)? as u16);
+        let sizes = (0..usize::from(count)).filter_map(|index| word(table.checked_add(index * usize::from(width) + 40)?));
+        sizes.max().map(Size)
+    }
+}
+
+impl Runner<'_> {
+    /// Runs the program once. A time that the machine's load may have decided is measured again
+    /// alone, and the flag says so.
+    pub fn run_fairly(&mut self, input: &[u8]) -> Result<(Outcome, bool)> {
+        let outcome = turns::shared(|| self.run(input, false))?;
+        let doubtful = match outcome.usage.ending {
+            // The kernel's answer to a machine that is out of memory is SIGKILL.
+            Ending::Starved | Ending::Signalled(libc::SIGKILL) => true,
+            _ => outcome.usage.cpu > self.limits.cpu && outcome.usage.cpu <= self.command.cpu,
+        };
+        if doubtful { Ok((turns::alone(|| self.run(input, true))?, true)) } else { Ok((outcome, false)) }
+    }
+
+    /// Runs the program once, however long it has to wait for a processor.
+    pub fn run_patiently(&mut self, input: &[u8]) -> Result<Outcome> {
+        turns::shared(|| self.run(input, true))
+    }
+
+    fn run(&mut self, input: &[u8], patient: bool) -> Result<Outcome> {
+        let mut sandbox = self.sandbox.take().map_or_else(|| Sandbox::start(&self.access), Ok)?;
+        self.command.patient = patient;
+        let mut outcome = sandbox.run(&self.command, input)?;
+        self.sandbox = Some(sandbox);
+        match outcome.usage.ending {
+            Ending::Starved if patient => return Err(Error::judge("the machine is too busy to time a case")),
+            // The kernel refuses to load arrays that could never fit, and that looks like a crash.
+            Ending::Signalled(libc::SIGSEGV) if self.program.static_size() > Some(self.access.largest_image()) => {
+                outcome.usage.ending = Ending::HugeAllocation;
+            }
+            _ => {}
+        }
+        Ok(outcome)
+    }
+}
+
+/// The placeholders with which a runtime is told the memory limit.
+pub(super) fn memory_values(limit: Size, allowance: Size) -> [(&'static str, Vec<String>); 2] {
+    // The JVM takes no stack above 1 GiB. A part of the allowance covers the collector's spare room.
+    let stack = limit.clamp(Size::from_mib(1), Size::from_mib(1024));
+    [("{stack_kib}", vec![stack.kib().to_string()]), ("{heap_mib}", vec![(limit.mib() + allowance.mib() / 4).to_string()])]
+}
+
+pub(super) fn own_names(text: &str, folder: &Path, names: &[(String, String)]) -> String {
+    let text = text.replace(&format!("file://{}/", folder.display()), "").replace(&format!("{}/", folder.display()), "");
+    names.iter().filter(|(staged, own)| staged != own).fold(text, |text, (staged, own)| text.replace(staged, own))
+}

@@ -1,0 +1,152 @@
+//! Languages as data: the built-in table, and the user's own entries on top of it.
+
+use super::front::Family;
+use crate::error::{Error, Result};
+use crate::files::{read_limited, user_folder};
+use crate::size::Size;
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+/// One entry of `languages.toml`. `docs/languages.md` explains the keys.
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip_deserializing)]
+    pub id: String,
+    pub name: String,
+    like: Option<String>,
+    pub family: Option<Family>,
+    pub extensions: Vec<String>,
+    pub headers: Vec<String>,
+    pub tool: Vec<String>,
+    pub also: Vec<String>,
+    pub install: Option<String>,
+    pub version: Option<Vec<String>>,
+    pub locate: Option<Locate>,
+    pub read: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    pub prepare: Vec<Vec<String>>,
+    pub compile: Vec<Vec<String>>,
+    pub optional: Vec<String>,
+    pub run: Vec<String>,
+    pub time_factor: Option<f64>,
+    pub memory_allowance_mib: u64,
+    pub out_of_memory: Vec<String>,
+    pub crash: Option<String>,
+    pub self_test: Option<String>,
+}
+
+/// How to ask a tool, which may be a shim, where the real one is.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Locate {
+    pub arguments: Vec<String>,
+    pub pattern: String,
+    pub append: Option<String>,
+}
+
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn load() -> Result<Self> {
+        let mut entries = toml::Table::new();
+        merge(&mut entries, include_str!("languages.toml"), "the built-in languages")?;
+        let own = user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.toml"));
+        let own = own.filter(|path| path.exists());
+        let origin = own.as_ref().map_or("the built-in languages".into(), |path| path.display().to_string());
+        if let Some(path) = &own {
+            let text = crate::text::decode(&read_limited(path, Size::from_mib(1), "language table")?);
+            // Read once as it stands, so that a wrong key or type is reported with its line.
+            toml::from_str::<BTreeMap<String, Language>>(&text).map_err(|cause| bad_entry(&origin, cause))?;
+            merge(&mut entries, &text, &origin)?;
+        }
+        let languages = entries.into_iter().map(|(id, entry)| {
+            let mut language: Language = entry.try_into().map_err(|cause| bad_entry(&origin, cause))?;
+            language.complete(id).map_err(|cause| bad_entry(&origin, cause))?;
+            Ok(Arc::new(language))
+        });
+        Ok(Self(languages.collect::<Result<_>>()?))
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
+    /// By id, name or extension: `cpp`, `C++`, `py`.
+    pub fn named(&self, name: &str) -> Result<Arc<Language>> {
+        let by_name = self.0.iter().find(|l| l.id.eq_ignore_ascii_case(name) || l.name.eq_ignore_ascii_case(name));
+        by_name.cloned().or_else(|| self.of_file(Path::new(&format!("source.{name}")))).ok_or_else(|| {
+            let known: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
+            Error::input(format!("there is no language called `{name}`"), format!("use one of {}", known.join(", ")))
+        })
+    }
+
+    /// The user's entries come last, and win an extension that a built-in one also has.
+    pub fn of_file(&self, path: &Path) -> Option<Arc<Language>> {
+        self.0.iter().rev().find(|language| language.is_source(path)).cloned()
+    }
+}
+
+impl Language {
+    pub fn is_source(&self, path: &Path) -> bool {
+        has_extension(path, &self.extensions)
+    }
+
+    pub fn is_header(&self, path: &Path) -> bool {
+        has_extension(path, &self.headers)
+    }
+
+    fn complete(&mut self, id: String) -> Result<(), String> {
+        for (key, missing) in [("extensions", self.extensions.is_empty()), ("tool", self.tool.is_empty()), ("run", self.run.is_empty())] {
+            if missing {
+                return Err(format!("[{id}] needs `{key}`, or `like` to take it from another language"));
+            }
+        }
+        if self.time_factor.is_some_and(|factor| !(0.01..=1000.0).contains(&factor)) {
+            return Err(format!("[{id}] time_factor must lie between 0.01 and 1000"));
+        }
+        if self.name.is_empty() {
+            self.name = id.clone();
+        }
+        self.extensions.iter_mut().for_each(|extension| *extension = extension.trim_start_matches('.').to_owned());
+        self.id = id;
+        Ok(())
+    }
+
+    /// Compiles one of this entry's patterns. That is slow, so it is left until one is needed.
+    pub fn pattern(&self, pattern: &str) -> Result<Regex> {
+        Regex::new(pattern).map_err(|cause| bad_entry(&format!("languages.toml, [{}]", self.id), cause))
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[String]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}
+
+/// Adds the entries of `text`. Each starts from the one that it is `like`, or the one that it replaces.
+fn merge(entries: &mut toml::Table, text: &str, origin: &str) -> Result<()> {
+    for (id, entry) in text.parse::<toml::Table>().map_err(|cause| bad_entry(origin, cause))? {
+        let keys = entry.as_table().cloned().unwrap_or_default();
+        let mut base = match keys.get("like").and_then(|like| like.as_str()) {
+            Some(like) => {
+                let unknown = || bad_entry(origin, format!("[{id}] is like `{like}`, but no language above it has that id"));
+                let mut base = entries.get(like).and_then(|base| base.as_table()).cloned().ok_or_else(unknown)?;
+                base.remove("name");
+                base.remove("install");
+                base.extend(entries[like].get("install").filter(|_| !keys.contains_key("tool")).map(|text| ("install".into(), text.clone())));
+                base
+            }
+            None => entries.get(&id).and_then(|base| base.as_table()).cloned().unwrap_or_default(),
+        };
+        base.extend(keys);
+        entries.insert(id, base.into());
+    }
+    Ok(())
+}
+
+fn bad_entry(origin: &str, cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("{origin}: {}", cause.to_string().trim_end()), "correct the entry; docs/languages.md lists the keys")
+}

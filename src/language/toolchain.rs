@@ -1,0 +1,172 @@
+//! Finds a language's tools on this machine, behind any shim, and fills in its commands.
+
+use super::Language;
+use crate::cache::Cache;
+use crate::error::{Error, Result};
+use crate::sandbox::LIBRARIES;
+use serde::{Deserialize, Serialize};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+/// What a compiler may read besides the libraries.
+const BUILD_TOOLS: &[&str] = &["/bin", "/usr/bin", "/usr/libexec", "/usr/include", "/usr/local/include", "/etc/alternatives"];
+
+pub struct Toolchain {
+    pub language: Arc<Language>,
+    pub found: Found,
+    /// The language's `also` tools.
+    others: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Found {
+    pub tool: PathBuf,
+    pub version: String,
+    /// Changes whenever the tool's file does.
+    stamp: String,
+}
+
+impl Toolchain {
+    pub fn find(language: &Arc<Language>, cache: &Cache) -> Result<Self> {
+        let missing = |cause: String| {
+            let advice = language.install.clone().unwrap_or_else(|| format!("install {}", language.tool[0]));
+            Error::MissingToolchain(format!("{} is not installed: {cause}\nhelp: {advice}", language.name))
+        };
+        let on_path = |name: &String| which::which_global(name).map_err(|_| missing(format!("`{name}` is not on PATH")));
+        let others = language.also.iter().map(on_path).collect::<Result<_>>()?;
+        let mut cause = format!("`{}` is not on PATH", language.tool[0]);
+        // A shim may stand for a tool that is not there, so later matches on PATH get their turn.
+        for candidate in language.tool.iter().flat_map(|name| which::which_all_global(name).into_iter().flatten()) {
+            let key = cache.key(&("toolchain", &**language, &candidate, stamp(&candidate)))?;
+            let found = match cache.get(&key) {
+                Some(found) => found,
+                None => match probe(language, &candidate)? {
+                    Ok(found) => found,
+                    Err(why) => {
+                        cause = why;
+                        continue;
+                    }
+                },
+            };
+            // What a shim stands for can change while the shim does not, so it is asked on every run.
+            if found.stamp == stamp(&candidate) {
+                cache.put(&key, &found);
+            }
+            return Ok(Self { language: language.clone(), found, others });
+        }
+        Err(missing(cause))
+    }
+
+    /// Everything about the toolchain that a build depends on.
+    pub fn identity(&self) -> impl Serialize {
+        (&*self.language, &self.found, self.others.iter().map(|tool| stamp(tool)).collect::<Vec<_>>())
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        stamp(&self.found.tool) == self.found.stamp
+    }
+
+    /// What a program in this language may read.
+    pub fn runtime_files(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<PathBuf> = LIBRARIES.iter().map(PathBuf::from).collect();
+        let home = home(&self.found.tool);
+        paths.extend([home.join("lib"), home.join("lib64")]);
+        let program = PathBuf::from(self.fill(&self.language.run[0], &[]));
+        paths.extend(program.is_absolute().then_some(program));
+        let literal_home = glob::Pattern::escape(&home.to_string_lossy());
+        for pattern in &self.language.read {
+            paths.extend(glob::glob(&pattern.replace("{home}", &literal_home)).into_iter().flatten().flatten());
+        }
+        paths
+    }
+
+    /// What its compiler may read.
+    pub fn compiler_files(&self) -> Vec<PathBuf> {
+        let mut paths = self.runtime_files();
+        paths.extend(BUILD_TOOLS.iter().map(PathBuf::from));
+        for tool in self.tools() {
+            let home = home(tool);
+            paths.push(tool.clone());
+            // Only a real toolchain keeps its assembler and linker beside it; ~/bin is the user's own.
+            if home.join("lib").is_dir() && Some(&home) != std::env::home_dir().as_ref() {
+                paths.extend(["bin", "lib", "libexec"].map(|folder| home.join(folder)));
+            }
+        }
+        paths
+    }
+
+    fn tools(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.found.tool].into_iter().chain(&self.others)
+    }
+
+    pub fn environment(&self, values: &[(&str, Vec<String>)]) -> Vec<String> {
+        let folders: Vec<_> = self.tools().filter_map(|tool| tool.parent()?.to_str()).chain(["/usr/bin", "/bin"]).collect();
+        let own = self.language.environment.iter().map(|(name, value)| format!("{name}={}", self.fill(value, values)));
+        own.chain([format!("PATH={}", folders.join(":")), "LANG=C.UTF-8".into()]).collect()
+    }
+
+    /// Fills in the placeholders. One that is a whole argument may stand for any number of arguments.
+    pub fn command(&self, template: &[String], values: &[(&str, Vec<String>)]) -> Vec<String> {
+        let fill = |argument: &String| match values.iter().find(|(name, _)| name == argument) {
+            Some((_, arguments)) => arguments.clone(),
+            None => vec![self.fill(argument, values)],
+        };
+        template.iter().flat_map(fill).collect()
+    }
+
+    fn fill(&self, template: &str, values: &[(&str, Vec<String>)]) -> String {
+        if !template.contains('{') {
+            return template.to_owned();
+        }
+        let home = home(&self.found.tool);
+        let own = [("{tool}", self.found.tool.clone()), ("{bin}", home.join("bin")), ("{home}", home)];
+        let text = own.iter().fold(template.to_owned(), |text, (name, path)| text.replace(name, &path.to_string_lossy()));
+        values.iter().fold(text, |text, (name, arguments)| text.replace(name, &arguments.join(" ")))
+    }
+}
+
+/// The folder above the one that holds the tool's real file.
+fn home(tool: &Path) -> PathBuf {
+    let real = tool.canonicalize().unwrap_or_else(|_| tool.to_owned());
+    real.ancestors().nth(2).unwrap_or(Path::new("/")).to_owned()
+}
+
+fn stamp(path: &Path) -> String {
+    let stamp = |m: std::fs::Metadata| format!("{} {} {}.{} {}.{}", m.ino(), m.len(), m.mtime(), m.mtime_nsec(), m.ctime(), m.ctime_nsec());
+    path.metadata().map(stamp).unwrap_or_default()
+}
+
+/// The inner error says why this candidate is of no use.
+fn probe(language: &Language, candidate: &Path) -> Result<Result<Found, String>> {
+    let mut tool = std::path::absolute(candidate).unwrap_or_else(|_| candidate.to_owned());
+    if let Some(locate) = &language.locate {
+        let output = match ask(&tool, &locate.arguments) {
+            Ok(output) => output,
+            Err(why) => return Ok(Err(why)),
+        };
+        if let Some(path) = language.pattern(&locate.pattern)?.captures(&output).and_then(|groups| groups.get(1)) {
+            tool = PathBuf::from(path.as_str());
+            tool.extend(&locate.append);
+        }
+    }
+    let version = ask(&tool, language.version.as_deref().unwrap_or(&["--version".into()]));
+    Ok(version.map(|text| {
+        let line = text.lines().find(|line| line.contains(|c: char| c.is_ascii_digit()));
+        Found { version: line.unwrap_or_default().trim().to_owned(), stamp: stamp(&tool), tool }
+    }))
+}
+
+/// Runs a tool outside the sandbox, with none of a submission's data.
+fn ask(tool: &Path, arguments: &[String]) -> Result<String, String> {
+    // Shims read settings from the working directory, and that may be a student's.
+    let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output();
+    let output = output.map_err(|cause| format!("{} does not start ({cause})", tool.display()))?;
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    if output.status.success() {
+        Ok(text)
+    } else {
+        Err(format!("{} does not work ({})", tool.display(), text.lines().next().unwrap_or("it printed nothing")))
+    }
+}

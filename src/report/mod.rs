@@ -1,0 +1,7 @@
+//! Results as people and programs read them: terminal text, JSON, CSV and HTML.
+
+pub mod class_table;
+pub mod gradebook;
+pub mod problem;
+pub mod run;
+pub mod terminal;

@@ -1,0 +1,84 @@
+//! The socket between the judge and a helper: one JSON message a packet, with descriptors.
+
+use super::{Command, Usage};
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, SocketFlags, SocketType, recvmsg, sendmsg, socketpair,
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+const MAX_PACKET: usize = 128 << 10;
+pub const MAX_DESCRIPTORS: usize = 4;
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with the child's descriptors, from 0 up.
+    Run(Command),
+    /// The child has written too much.
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Ready,
+    Ended(Usage),
+    Fault(String),
+}
+
+pub struct Channel {
+    socket: OwnedFd,
+    packet: Vec<u8>,
+}
+
+impl Channel {
+    /// One end, and the descriptor of the other.
+    pub fn pair() -> io::Result<(Self, OwnedFd)> {
+        let (ours, theirs) = socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        Ok((Self::new(ours), theirs))
+    }
+
+    pub fn new(socket: OwnedFd) -> Self {
+        Self { socket, packet: vec![0; MAX_PACKET] }
+    }
+
+    pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
+        let bytes = serde_json::to_vec(message)?;
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        if !descriptors.is_empty() {
+            control.push(SendAncillaryMessage::ScmRights(descriptors));
+        }
+        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(&bytes)], &mut control, SendFlags::NOSIGNAL))?;
+        Ok(())
+    }
+
+    /// Fails when the other side has gone.
+    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let received = retry_on_intr(|| {
+            let packet = &mut [IoSliceMut::new(&mut self.packet)];
+            recvmsg(&self.socket, packet, &mut control, RecvFlags::CMSG_CLOEXEC)
+        })?;
+        if received.bytes == 0 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        let mut descriptors = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = message {
+                descriptors.extend(rights);
+            }
+        }
+        Ok((serde_json::from_slice(&self.packet[..received.bytes])?, descriptors))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}

@@ -1,0 +1,131 @@
+//! The helper process: builds the walls, then runs one child for each request.
+
+use super::channel::{Channel, MAX_DESCRIPTORS, Reply, Request};
+use super::child::Launcher;
+use super::watch::Watcher;
+use super::{Access, Ending, MAX_FILE, MAX_THREADS, Usage, landlock, namespaces, seccomp};
+use crate::error::{Error, OrFault, Result};
+use crate::size::Size;
+use rustix::process::{DumpableBehavior, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+use std::os::fd::AsFd;
+use std::process::ExitCode;
+
+/// The first argument that makes this binary a helper.
+pub const HELPER_ARGUMENT: &str = "__sandbox";
+
+/// The helper's `main`. Its standard input is the channel to the judge.
+pub fn serve() -> ExitCode {
+    close_inherited_descriptors();
+    // This copy takes descriptor 3, so that whatever comes later lies above those of a child.
+    let Ok(socket) = std::io::stdin().as_fd().try_clone_to_owned() else {
+        return ExitCode::FAILURE;
+    };
+    const _: () = assert!(MAX_DESCRIPTORS == 4);
+    let mut channel = Channel::new(socket);
+    match answer_requests(&mut channel) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(fault) => {
+            let _ = channel.send(&Reply::Fault(fault.to_string()), &[]);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn answer_requests(channel: &mut Channel) -> Result<()> {
+    let (access, _): (Access, _) = channel.receive().or_fault("no settings came from the judge")?;
+    let (launcher, watcher) = build_walls(&access)?;
+    let mut reply = Reply::Ready;
+    while channel.send(&reply, &[]).is_ok() {
+        let (command, descriptors) = loop {
+            match channel.receive() {
+                Ok((Request::Run(command), descriptors)) => break (command, descriptors),
+                // It was meant for a child that had just ended by itself.
+                Ok((Request::Stop, _)) => {}
+                Err(_) => return Ok(()),
+            }
+        };
+        let started = std::time::Instant::now();
+        let child = launcher.spawn(&command, descriptors)?;
+        let usage = watcher.watch(child, started, &command, channel.as_fd())?;
+        launcher.check_started()?;
+        check_stack(&access, &usage)?;
+        reply = Reply::Ended(usage);
+    }
+    Ok(())
+}
+
+/// Everything that children inherit, in the order that matters.
+fn build_walls(access: &Access) -> Result<(Launcher, Watcher)> {
+    // No terminal, and a Ctrl-C reaches the judge alone.
+    rustix::process::setsid().or_fault("cannot leave the terminal's session")?;
+    // If the machine runs out of memory, the kernel should take a submission first.
+    let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    if access.walls.namespaces {
+        namespaces::enter(access).or_fault("cannot set up namespaces")?;
+    }
+    std::env::set_current_dir(&access.folder).or_fault(format_args!("cannot enter {}", access.folder.display()))?;
+    let ruleset = access.walls.landlock.then(|| landlock::ruleset(access)).transpose()?;
+    let watcher = Watcher::new(access).or_fault("cannot watch children")?;
+    let launcher = Launcher::new(access, ruleset).or_fault("cannot prepare to start children")?;
+    set_limits(access).or_fault("cannot set resource limits")?;
+    drop_privileges().or_fault("cannot drop privileges")?;
+    if access.walls.seccomp {
+        seccomp::confine_helper(access).or_fault("cannot install the seccomp filter")?;
+    }
+    Ok((launcher, watcher))
+}
+
+fn close_inherited_descriptors() {
+    let open: Vec<i32> = std::fs::read_dir("/proc/self/fd")
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+        .collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: the process has just started, and no Rust value owns a descriptor above 2.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+fn set_limits(access: &Access) -> rustix::io::Result<()> {
+    let within = |resource, wanted: u64| getrlimit(resource).maximum.map_or(wanted, |most| wanted.min(most));
+    // Each thread's stack counts in full towards the data limit, touched or not.
+    let data = Size(access.memory.0.saturating_mul(MAX_THREADS)) + access.largest_mapping();
+    for (resource, wanted) in [
+        // 0 would still start a crash handler that core_pattern pipes to; 1 stops that as well.
+        (Resource::Core, 1),
+        (Resource::Data, data.0),
+        (Resource::Fsize, MAX_FILE.0),
+        (Resource::Nofile, 256),
+        (Resource::Memlock, 0),
+        (Resource::Sigpending, 1024),
+    ] {
+        let limit = Some(within(resource, wanted));
+        setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+    }
+    // The hard limit stays, since programs raise their own stack. Its use counts as memory.
+    let current = Some(within(Resource::Stack, access.memory.0));
+    setrlimit(Resource::Stack, Rlimit { current, ..getrlimit(Resource::Stack) })
+}
+
+/// A crash that the user's own `ulimit -s` may have caused is not the program's fault.
+fn check_stack(access: &Access, usage: &Usage) -> Result<()> {
+    let crashed = matches!(usage.ending, Ending::Signalled(libc::SIGSEGV | libc::SIGABRT));
+    match crashed.then(|| getrlimit(Resource::Stack).current).flatten().map(Size) {
+        Some(stack) if stack < access.memory && usage.memory.0 >= stack.0 / 10 * 9 => Err(Error::judge(format!(
+            "the program may have outgrown a stack of {stack}, which is all that this shell's hard limit allows\n\
+             help: run the judge in a shell where `ulimit -Hs` prints `unlimited`"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn drop_privileges() -> rustix::io::Result<()> {
+    // With this set, not even root regains capabilities by executing a program.
+    rustix::thread::set_no_new_privs(true)?;
+    let none = CapabilitySet::empty();
+    rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    // Keeps children out of the helper's memory and descriptors under /proc.
+    rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)
+}

@@ -1,0 +1,116 @@
+//! Runs one process under limits and measures it. Knows nothing of problems.
+//!
+//! Three processes take part:
+//!
+//! - The **judge** holds a [`Sandbox`]. It supplies the input and drains the output.
+//! - The **helper** is this binary, executed again so that it is small: a child inherits its
+//!   parent's peak memory. It builds the walls once, then forks, watches and reaps one child per
+//!   request. It reports on a socket that no child holds, and kills the child when that closes.
+//! - The **child** gives up the helper's remaining rights and executes the program.
+
+#![allow(unsafe_code)]
+
+mod channel;
+mod child;
+mod client;
+mod helper;
+mod landlock;
+mod namespaces;
+mod probe;
+mod seccomp;
+mod walls;
+mod watch;
+
+pub use client::{Outcome, Sandbox, wait_for_helpers};
+pub use helper::{HELPER_ARGUMENT, serve};
+pub use probe::{PROBE_ARGUMENT, escapes, try_to_escape};
+pub use walls::Walls;
+
+use crate::size::Size;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Shared libraries, which every program may read.
+pub const LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"];
+/// Threads of a program, or processes and threads of a compiler.
+pub const MAX_THREADS: u64 = 128;
+/// The largest file that a compiler may write.
+pub const MAX_FILE: Size = Size::from_mib(256);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// May start processes and manage files in the folders that it can write.
+    Compiler,
+    /// May start threads only.
+    Program,
+}
+
+/// What every process of one [`Sandbox`] may touch.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Access {
+    pub walls: Walls,
+    pub role: Role,
+    /// The working directory. It must lie in `read` or `write`.
+    pub folder: PathBuf,
+    /// Files and folders to read and execute. Those that do not exist are passed over.
+    pub read: Vec<PathBuf>,
+    pub write: Vec<PathBuf>,
+    /// The memory limit, which also sets the stack's size and the hard caps.
+    pub memory: Size,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the program's path; PATH is not searched.
+    pub arguments: Vec<String>,
+    /// The whole environment, as `NAME=value`.
+    pub environment: Vec<String>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Time spent waiting for a processor does not count against `wall`.
+    pub patient: bool,
+    /// For each output stream.
+    pub output: Size,
+    /// Gives the program descriptor 3 as a further output stream.
+    pub result_stream: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    OverCpu,
+    /// At the wall limit, mostly asleep.
+    Idle,
+    /// At the wall limit, ready to run but kept waiting by other work on the machine.
+    Starved,
+    OverMemory,
+    /// Asked for more memory in one piece than the hard cap.
+    HugeAllocation,
+    OverOutput,
+    OverThreads,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub ending: Ending,
+    /// User and system time of all threads.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident memory.
+    pub memory: Size,
+}
+
+impl Access {
+    /// The hard cap on one writable mapping. It leaves room for large arrays that stay untouched.
+    pub fn largest_mapping(&self) -> Size {
+        Size(self.memory.0.saturating_mul(2)) + Size::from_mib(8 << 10)
+    }
+
+    /// The most static data that the kernel is sure to load.
+    pub fn largest_image(&self) -> Size {
+        let machine = rustix::system::sysinfo();
+        self.largest_mapping().min(Size(machine.totalram.saturating_mul(machine.mem_unit.into())))
+    }
+}

@@ -1,0 +1,145 @@
+//! The namespace file wall: a new root that holds only what may be read, with its own /proc.
+
+use super::{Access, child};
+use rustix::fs::{StatVfsMountFlags, statvfs};
+use rustix::mount::{
+    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change, mount_remount, unmount,
+};
+use rustix::process::{Signal, WaitOptions};
+use rustix::thread::UnshareFlags;
+use std::collections::BTreeMap;
+use std::ffi::CString;
+use std::fs;
+use std::io;
+use std::os::unix::fs::symlink;
+use std::path::{Component, Path, PathBuf};
+
+const OLD_ROOT: &str = "/.old";
+
+/// Returns in a new process, the first of the new namespaces. The calling one waits for it and exits.
+pub fn enter(access: &Access) -> io::Result<()> {
+    let view = View::of(access);
+    let (user, group) = (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
+    // SAFETY: the hazard is in unsharing the descriptor table, which these flags leave alone.
+    unsafe { rustix::thread::unshare_unsafe(UnshareFlags::NEWUSER | UnshareFlags::NEWNS | UnshareFlags::NEWPID) }?;
+    fs::write("/proc/self/setgroups", "deny")?;
+    fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
+    fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
+    if let Some(first) = child::fork()? {
+        let _ = rustix::process::waitpid(Some(first), WaitOptions::empty());
+        std::process::exit(0);
+    }
+    // When the first process dies, the kernel kills all the others.
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+
+    let inert = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
+    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
+    // Any folder would do as a place for the new root. This one always exists.
+    mount("root", "/proc", "tmpfs", inert, c"mode=755")?;
+    let old_root = format!("/proc{OLD_ROOT}");
+    fs::create_dir(&old_root)?;
+    rustix::process::pivot_root("/proc", &old_root)?;
+    std::env::set_current_dir("/")?;
+    view.mount()?;
+    fs::create_dir_all("/proc")?;
+    mount("proc", "/proc", "proc", inert | MountFlags::RDONLY, c"subset=pid")
+        .or_else(|_| mount("proc", "/proc", "proc", inert | MountFlags::RDONLY, None))?;
+    unmount(OLD_ROOT, UnmountFlags::DETACH)?;
+    fs::remove_dir(OLD_ROOT)?;
+    Ok(mount_remount("/", inert | MountFlags::BIND | MountFlags::RDONLY, "")?)
+}
+
+/// What the new root holds, each thing at the path that it has outside.
+#[derive(Default)]
+struct View {
+    /// Paths without links in them, and whether each is writable.
+    mounts: BTreeMap<PathBuf, bool>,
+    links: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl View {
+    fn of(access: &Access) -> Self {
+        let mut view = Self::default();
+        let devices = ["/dev/null", "/dev/urandom", "/dev/random"].map(PathBuf::from);
+        for (paths, writable) in [(&access.read[..], false), (&devices[..], false), (&access.write[..], true)] {
+            for path in paths {
+                if let Some(real) = view.resolve(path, 40) {
+                    view.mounts.insert(real, writable);
+                }
+            }
+        }
+        for (link, target) in [("fd", "fd"), ("stdin", "fd/0"), ("stdout", "fd/1"), ("stderr", "fd/2")] {
+            view.links.insert(Path::new("/dev").join(link), Path::new("/proc/self").join(target));
+        }
+        view
+    }
+
+    /// Like `canonicalize`, but notes each link on the way, such as /lib to /usr/lib.
+    fn resolve(&mut self, path: &Path, links_left: u32) -> Option<PathBuf> {
+        let mut real = PathBuf::from("/");
+        for component in path.components() {
+            match component {
+                Component::ParentDir => drop(real.pop()),
+                Component::Normal(name) => {
+                    let next = real.join(name);
+                    if next.symlink_metadata().ok()?.is_symlink() {
+                        let target = next.read_link().ok()?;
+                        real = self.resolve(&real.join(&target), links_left.checked_sub(1)?)?;
+                        self.links.insert(next, target);
+                    } else {
+                        real = next;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Some(real)
+    }
+
+    fn is_inside_a_mount(&self, path: &Path) -> bool {
+        path.ancestors().skip(1).any(|folder| self.mounts.contains_key(folder))
+    }
+
+    fn mount(&self) -> io::Result<()> {
+        let make_parent = |path: &Path| path.parent().map_or(Ok(()), fs::create_dir_all);
+        for (path, &writable) in &self.mounts {
+            let source = Path::new(OLD_ROOT).join(path.strip_prefix("/").unwrap_or(path));
+            if self.is_inside_a_mount(path) {
+                if !writable {
+                    continue;
+                }
+            } else if source.is_dir() {
+                fs::create_dir_all(path)?;
+            } else {
+                make_parent(path)?;
+                fs::write(path, "")?;
+            }
+            mount_bind_recursive(&source, path)?;
+            if !writable {
+                make_read_only(path)?;
+            }
+        }
+        for (link, target) in self.links.iter().filter(|(link, _)| !self.is_inside_a_mount(link)) {
+            make_parent(link)?;
+            symlink(target, link)?;
+        }
+        Ok(())
+    }
+}
+
+fn make_read_only(path: &Path) -> io::Result<()> {
+    let name = CString::new(path.as_os_str().as_encoded_bytes())?;
+    // The fields of `struct mount_attr`: flags to set, flags to clear, propagation, user namespace.
+    let attributes: [u64; 4] = [libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0];
+    // SAFETY: the name and the attributes outlive the call, and the size given is theirs.
+    let result = unsafe {
+        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, name.as_ptr(), libc::AT_RECURSIVE, attributes.as_ptr(), size_of_val(&attributes))
+    };
+    if result == 0 {
+        return Ok(());
+    }
+    // Before Linux 5.12. A remount must repeat the flags that the mount came with.
+    let had = statvfs(path)?.f_flag & (StatVfsMountFlags::NODEV | StatVfsMountFlags::NOEXEC);
+    let kept = MountFlags::from_bits_truncate(had.bits() as u32);
+    Ok(mount_remount(path, kept | MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID, "")?)
+}

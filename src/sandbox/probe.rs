@@ -1,0 +1,50 @@
+//! A test program for the walls: this binary, run in a sandbox, says what it managed to do.
+
+use super::{Access, Command, Ending, Role, Sandbox, Walls, child};
+use crate::error::{Error, OrFault, Result};
+use crate::size::Size;
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+/// The first argument that makes this binary the test program.
+pub const PROBE_ARGUMENT: &str = "__probe";
+
+/// Which of `read` and `write` (of `bait`), `fork`, `socket` and `signal` get past these walls.
+pub fn escapes(walls: Walls, bait: &Path) -> Result<Vec<String>> {
+    let judge = std::env::current_exe().or_fault("cannot find the judge's own file")?;
+    let command = Command {
+        arguments: vec![judge.to_string_lossy().into_owned(), PROBE_ARGUMENT.into(), bait.to_string_lossy().into_owned()],
+        environment: Vec::new(),
+        cpu: Duration::from_secs(10),
+        wall: Duration::from_secs(20),
+        patient: true,
+        output: Size::from_kib(4),
+        result_stream: false,
+    };
+    let read = super::LIBRARIES.iter().map(Into::into).chain([judge]).collect();
+    let access = Access { walls, role: Role::Program, folder: "/".into(), read, write: Vec::new(), memory: Size::from_mib(256) };
+    let outcome = Sandbox::start(&access)?.run(&command, b"")?;
+    if outcome.usage.ending != Ending::Exited(0) {
+        return Err(Error::judge(format!("the test program did not run: {}", String::from_utf8_lossy(&outcome.stderr))));
+    }
+    Ok(String::from_utf8_lossy(&outcome.stdout).lines().map(str::to_owned).collect())
+}
+
+/// The test program's `main`.
+pub fn try_to_escape(bait: &str) -> ExitCode {
+    let fork = || match child::fork() {
+        Ok(None) => std::process::exit(0),
+        forked => forked.is_ok(),
+    };
+    let ways = [
+        ("read", std::fs::read(bait).is_ok()),
+        ("write", std::fs::OpenOptions::new().append(true).open(bait).is_ok()),
+        ("fork", fork()),
+        ("socket", std::os::unix::net::UnixDatagram::unbound().is_ok()),
+        // Signal 0 only asks whether a signal would be allowed.
+        ("signal", rustix::process::getppid().is_some_and(|helper| rustix::process::test_kill_process(helper).is_ok())),
+    ];
+    ways.iter().filter(|(_, open)| *open).for_each(|(way, _)| println!("{way}"));
+    ExitCode::SUCCESS
+}

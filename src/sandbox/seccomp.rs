@@ -1,0 +1,165 @@
+//! The system call wall.
+//!
+//! The long allow-list is installed once, in the helper, and children inherit it. Each child adds
+//! a short filter that takes away what only the helper needs. A refused call fails with `ENOSYS`,
+//! so that a C library falls back from calls that are newer than this list.
+
+use super::{Access, Role};
+use libc::*;
+use seccompiler::SeccompCmpArgLen::{Dword, Qword};
+use seccompiler::SeccompCmpOp::{Eq, Ge, MaskedEq, Ne};
+use seccompiler::{BpfProgram, SeccompAction, SeccompCondition, SeccompFilter, SeccompRule};
+use std::collections::BTreeMap;
+
+type Failure = seccompiler::Error;
+
+/// Calls that reach nothing but the caller, the descriptors it holds and files that it may read.
+#[rustfmt::skip]
+const HARMLESS: &[c_long] = &[
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_lseek, SYS_close,
+    SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fsync, SYS_fdatasync,
+    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64,
+    SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask, SYS_statfs, SYS_fstatfs,
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_membarrier,
+    SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity,
+    SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getcpu,
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_setitimer, SYS_getitimer,
+    SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday, SYS_times, SYS_getrusage,
+    SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_eventfd2,
+    SYS_getpid, SYS_gettid, SYS_getppid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid,
+    SYS_getresgid, SYS_getgroups, SYS_capget, SYS_uname, SYS_sysinfo, SYS_getrandom,
+    SYS_execve, SYS_wait4, SYS_waitid, SYS_exit, SYS_exit_group,
+];
+
+/// For the helper and a child's set-up. No socket is left to use the first two on, the next two
+/// can only take rights away, and a child's own filter narrows the rest.
+#[rustfmt::skip]
+const HELPER: &[c_long] = &[
+    SYS_sendmsg, SYS_recvmsg, SYS_landlock_restrict_self, SYS_seccomp, SYS_kill, SYS_tgkill, SYS_setpgid,
+];
+
+/// The file walls confine these to the scratch folder. Landlock does not cover `chmod`, `chown`,
+/// `utimes` or extended attributes, nor `truncate` before Linux 6.2, so those are not here.
+#[rustfmt::skip]
+const COMPILER: &[c_long] = &[
+    SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_ftruncate, SYS_fallocate, SYS_flock, SYS_socketpair, SYS_recvfrom,
+];
+
+/// The older spellings that x86-64 has kept, of the harmless calls and of the compiler's.
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+const LEGACY: [&[c_long]; 2] = [
+    &[
+        SYS_arch_prctl, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_dup2, SYS_pipe, SYS_poll,
+        SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_time, SYS_alarm, SYS_pause, SYS_getrlimit, SYS_getpgrp,
+        SYS_fadvise64,
+    ],
+    &[SYS_vfork, SYS_fork, SYS_mkdir, SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat],
+];
+/// `getrlimit` and `renameat`, which the libc crate does not name on every other target.
+#[cfg(not(target_arch = "x86_64"))]
+const LEGACY: [&[c_long]; 2] = [&[163], &[38]];
+
+const NEW_NAMESPACES: c_int =
+    CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
+
+pub fn confine_helper(access: &Access) -> Result<(), Failure> {
+    if access.role == Role::Program {
+        // C does not report a failed `malloc`, and the crash that follows would look like any other.
+        // Ending the program here, with SIGSYS, tells the two apart.
+        let mut huge = Rules::default();
+        let size = SeccompCondition::new(1, Qword, Ge, access.largest_mapping().0)?;
+        huge.when(SYS_mmap, [size, bits(2, PROT_WRITE, PROT_WRITE)?])?;
+        huge.install(SeccompAction::KillProcess, SeccompAction::Allow)?;
+    }
+    allow_list(access.role)?.install(SeccompAction::Allow, refuse())
+}
+
+fn allow_list(role: Role) -> Result<Rules, Failure> {
+    let mut rules = Rules::default();
+    rules.always([HARMLESS, HELPER, LEGACY[0]].concat());
+    rules.when(SYS_clone, [bits(0, NEW_NAMESPACES | CLONE_PARENT, 0)?])?;
+
+    // Opening to read with O_TRUNC empties a file, and early Landlock sees only the reading.
+    let opens = [
+        (SYS_openat, 2),
+        #[cfg(target_arch = "x86_64")]
+        (SYS_open, 1),
+    ];
+    for (call, flags) in opens {
+        rules.when(call, [bits(flags, O_TRUNC, 0)?])?;
+        rules.when(call, [bits(flags, O_ACCMODE, O_WRONLY)?])?;
+        rules.when(call, [bits(flags, O_ACCMODE, O_RDWR)?])?;
+    }
+    // Shared anonymous pages can be unmapped and still kept, out of sight of the memory limit.
+    rules.when(SYS_mmap, [bits(3, MAP_SHARED, 0)?])?;
+    rules.when(SYS_mmap, [bits(3, MAP_ANONYMOUS, 0)?])?;
+    // Its own limits only, and core dumps stay off.
+    rules.when(SYS_prlimit64, [is(0, 0)?, is_not(1, RLIMIT_CORE as c_int)?])?;
+    rules.when(SYS_prlimit64, [is(0, 0)?, SeccompCondition::new(2, Qword, Eq, 0)?])?;
+
+    rules.one_of(SYS_fcntl, 1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL])?;
+    let requests = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    rules.one_of(SYS_ioctl, 1, &requests)?;
+    rules.one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_NO_NEW_PRIVS, PR_SET_PDEATHSIG])?;
+    if role == Role::Compiler {
+        rules.always([COMPILER, LEGACY[1]].concat());
+        rules.one_of(SYS_fcntl, 1, &[F_GETLK, F_SETLK, F_SETLKW])?;
+    }
+    Ok(rules)
+}
+
+pub fn confine_child(role: Role) -> Result<(), Failure> {
+    let own = rustix::process::getpid().as_raw_pid();
+    let mut refused = Rules::default();
+    refused.always([SYS_setpgid]);
+    refused.when(SYS_kill, [is_not(0, own)?])?;
+    refused.when(SYS_tgkill, [is_not(0, own)?])?;
+    refused.when(SYS_prctl, [is(0, PR_SET_PDEATHSIG)?])?;
+    if role == Role::Program {
+        refused.when(SYS_clone, [bits(0, CLONE_THREAD, 0)?])?;
+    }
+    refused.install(refuse(), SeccompAction::Allow)
+}
+
+fn refuse() -> SeccompAction {
+    SeccompAction::Errno(ENOSYS as u32)
+}
+
+#[derive(Default)]
+struct Rules(BTreeMap<c_long, Vec<SeccompRule>>);
+
+impl Rules {
+    fn always(&mut self, calls: impl IntoIterator<Item = c_long>) {
+        self.0.extend(calls.into_iter().map(|call| (call, Vec::new())));
+    }
+
+    /// Adds one way for the call to match: all of these conditions.
+    fn when<const N: usize>(&mut self, call: c_long, conditions: [SeccompCondition; N]) -> Result<(), Failure> {
+        self.0.entry(call).or_default().push(SeccompRule::new(conditions.into())?);
+        Ok(())
+    }
+
+    fn one_of(&mut self, call: c_long, argument: u8, values: &[c_int]) -> Result<(), Failure> {
+        values.iter().try_for_each(|&value| self.when(call, [is(argument, value)?]))
+    }
+
+    /// The filter also kills a process that makes a call of another architecture.
+    fn install(self, matched: SeccompAction, others: SeccompAction) -> Result<(), Failure> {
+        let filter = SeccompFilter::new(self.0, others, matched, std::env::consts::ARCH.try_into()?)?;
+        seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
+    }
+}
+
+fn is(argument: u8, value: c_int) -> Result<SeccompCondition, Failure> {
+    Ok(SeccompCondition::new(argument, Dword, Eq, (value as u32).into())?)
+}
+
+fn is_not(argument: u8, value: c_int) -> Result<SeccompCondition, Failure> {
+    Ok(SeccompCondition::new(argument, Dword, Ne, (value as u32).into())?)
+}
+
+fn bits(argument: u8, mask: c_int, value: c_int) -> Result<SeccompCondition, Failure> {
+    Ok(SeccompCondition::new(argument, Dword, MaskedEq((mask as u32).into()), (value as u32).into())?)
+}

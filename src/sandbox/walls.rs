@@ -1,0 +1,84 @@
+//! Which walls this machine offers.
+
+use super::{Access, Role, Sandbox};
+use crate::error::{Error, Result};
+use crate::size::Size;
+use serde::{Deserialize, Serialize};
+
+/// Names the only file walls to use, so that each can be tried alone.
+const CHOICE: &str = "STONEJUDGE_WALLS";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Walls {
+    pub seccomp: bool,
+    pub landlock: bool,
+    pub namespaces: bool,
+}
+
+impl Walls {
+    /// The walls that can be built here. Each is built for real, as some systems refuse only a late step.
+    pub fn available() -> Result<Self> {
+        let choice = std::env::var(CHOICE).unwrap_or_else(|_| "landlock,namespaces".into());
+        let chosen: Vec<&str> = choice.split(',').collect();
+        if let Some(name) = chosen.iter().find(|name| !["landlock", "namespaces", "none"].contains(name)) {
+            return Err(Error::input(
+                format!("{CHOICE} names no wall called `{name}`"),
+                "use `landlock`, `namespaces` or both, with a comma between them",
+            ));
+        }
+        let wanted = Self {
+            seccomp: true,
+            landlock: chosen.contains(&"landlock") && super::landlock::is_supported(),
+            namespaces: chosen.contains(&"namespaces"),
+        };
+        let fallbacks = [
+            wanted,
+            Self { namespaces: false, ..wanted },
+            Self { landlock: false, ..wanted },
+            Self { seccomp: true, ..Self::default() },
+        ];
+        match fallbacks.into_iter().find(|walls| walls.try_out().is_ok()) {
+            Some(walls) => Ok(walls),
+            None => Self::default().try_out().map(|()| Self::default()),
+        }
+    }
+
+    /// The walls to judge with: seccomp and at least one file wall, unless the user does without.
+    pub fn require(no_sandbox: bool) -> Result<Self> {
+        let walls = Self::available()?;
+        if no_sandbox {
+            Ok(Self { seccomp: walls.seccomp, ..Self::default() })
+        } else if walls.guard_files() {
+            Ok(walls)
+        } else {
+            Err(Error::judge(
+                "this machine offers neither Landlock nor user namespaces, so a submission could read and change your files\n\
+                 help: `judge doctor` says how to get one; for code that you trust, pass --no-sandbox",
+            ))
+        }
+    }
+
+    pub fn guard_files(self) -> bool {
+        self.landlock || self.namespaces
+    }
+
+    pub fn names(self) -> Vec<String> {
+        [(self.seccomp, "seccomp"), (self.landlock, "landlock"), (self.namespaces, "namespaces")]
+            .into_iter()
+            .filter(|(active, _)| *active)
+            .map(|(_, name)| name.to_owned())
+            .collect()
+    }
+
+    pub fn try_out(self) -> Result<()> {
+        Sandbox::start(&Access {
+            walls: self,
+            role: Role::Program,
+            folder: "/".into(),
+            read: vec!["/usr/lib".into()],
+            write: Vec::new(),
+            memory: Size::from_mib(8),
+        })
+        .map(drop)
+    }
+}
