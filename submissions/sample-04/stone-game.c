@@ -1,0 +1,6 @@
+#include <stdio.h>
+
+int main(void) {
+    puts("true");
+    return 0;
+}

@@ -1,0 +1,1 @@
+const stoneGame = (piles) => piles.length % 2 === 0;

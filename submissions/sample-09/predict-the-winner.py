@@ -1,0 +1,2 @@
+def predictTheWinner(nums)
+    return sum(nums) > 0
