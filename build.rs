@@ -1,4 +1,5 @@
-//! Hashes the judge's source, so that a changed judge never uses an older one's cached results.
+//! Sets how the binary is linked, and hashes its source, so that a changed judge never uses an
+//! older one's cached results.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -6,6 +7,11 @@ fn main() -> std::io::Result<()> {
     // The bundled problems are embedded by a macro, which Cargo cannot see into.
     println!("cargo::rerun-if-changed=problems");
     println!("cargo::rerun-if-changed=src");
+    // Relocating a position-independent binary dirties over 1 MiB. The sandbox's helper is this
+    // binary, and each program that it forks would be charged for those pages.
+    if std::env::var("TARGET").is_ok_and(|target| target.ends_with("linux-gnu")) {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     let mut hasher = DefaultHasher::new();
     for entry in walkdir::WalkDir::new("src").sort_by_file_name() {
         let entry = entry?;

@@ -165,7 +165,7 @@ fn digest(folder: &Path) -> io::Result<blake3::Hash> {
         let entry = entry?;
         let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         if entry.file_type().is_file() && name != Path::new(SEAL) {
-            let facts = entry.metadata()?;
+            let facts = entry.path().metadata()?;
             writeln!(hasher, "{name:?} {:o} {}", facts.mode() & 0o700, facts.len())?;
             hasher.update_reader(fs::File::open(entry.path())?)?;
         }

@@ -37,6 +37,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     make_output_folder(&arguments.out)?;
     let seed = seed(&arguments.out, common.seed)?;
     let exams = problems.into_iter().map(|problem| Exam::new(problem, seed)).collect::<Result<Vec<_>>>()?;
+    exams.iter().try_for_each(|exam| exam.check_factors(&builder.languages))?;
     let progress = output::Progress::new("grading", handins.len());
     let Graded { results, faults } = class::grade(&builder, &exams, &handins, seed, common.jobs(), &|| progress.step());
     drop(progress);

@@ -57,7 +57,8 @@ pub fn parse_style(text: &str) -> Result<Style, &'static str> {
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let problem = problem::find(&arguments.solution.problem)?;
-    let submission = arguments.solution.read(&Languages::load()?)?;
+    let languages = Languages::load()?;
+    let submission = arguments.solution.read(&languages)?;
     let private = problem.folder.iter().cloned().collect();
     let exam = match (&arguments.input, &arguments.case) {
         (Some(text), _) => {
@@ -68,6 +69,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         _ if arguments.samples => Exam::of_samples(problem)?,
         _ => Exam::new(problem, common.seed())?,
     };
+    exam.check_factors(&languages)?;
     if exam.selected.is_empty() {
         return Err(Error::input(format!("{} has no samples", exam.problem.slug), "leave out --samples"));
     }

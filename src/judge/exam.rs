@@ -2,7 +2,7 @@
 
 use crate::cases::{Cases, Solver};
 use crate::error::{Error, Result};
-use crate::language::{Language, RunLimits};
+use crate::language::{Language, Languages, RunLimits};
 use crate::problem::{Problem, Reference};
 
 pub struct Exam {
@@ -43,6 +43,18 @@ impl Exam {
         }
         self.is_whole = false;
         Ok(self)
+    }
+
+    /// Fails if the problem gives a time factor to a language that does not exist.
+    pub fn check_factors(&self, languages: &Languages) -> Result<()> {
+        let ids: Vec<&str> = languages.all().iter().map(|language| language.id.as_str()).collect();
+        match self.problem.limits.time_factors.keys().find(|id| !ids.contains(&id.as_str())) {
+            Some(id) => Err(Error::input(
+                format!("{}: problem.toml, [limits.factor]: there is no language with the id `{id}`", self.problem.slug),
+                format!("use one of {}", ids.join(", ")),
+            )),
+            None => Ok(()),
+        }
     }
 
     pub fn samples(&self) -> std::ops::Range<usize> {

@@ -9,6 +9,8 @@ use crate::problem::Signature;
 use crate::sandbox::{Access, Command, Ending, MAX_FILE, Role, Sandbox, Walls};
 use crate::size::Size;
 use std::collections::HashMap;
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -216,6 +218,11 @@ impl Builder {
             return Ok(Some(format!("error: the compiler {stopped}\n{said}")));
         }
         let _ = std::fs::remove_dir_all(&temporary);
+        // A linker cannot mark its output executable itself, as the sandbox refuses `chmod`.
+        let executable = folder.join("main");
+        if executable.is_file() {
+            std::fs::set_permissions(executable, Permissions::from_mode(0o700)).or_fault("cannot make a build executable")?;
+        }
         Ok(None)
     }
 }

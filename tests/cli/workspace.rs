@@ -125,7 +125,7 @@ impl Workspace {
             fs::copy(&ordinary.binary, ordinary.path("judge")).unwrap();
             ordinary.binary = ordinary.path("judge");
             ordinary.user = Some(NOBODY);
-            ordinary.set("PATH", "/usr/bin:/bin").set("HOME", ordinary.folder.path().to_owned());
+            ordinary.set("HOME", ordinary.path("home")).set("PATH", "/usr/bin:/bin");
             std::os::unix::fs::chown(ordinary.folder.path(), Some(NOBODY), Some(NOBODY)).unwrap();
             workspaces.push(ordinary);
         }

@@ -178,6 +178,19 @@ function crash(error) {
   process.exit(1);
 }
 
+// Node queues what a full pipe does not take, and loses it on process.exit. Opening a stream is
+// slow, so each is made to block only when it is first used.
+for (const name of ["stdout", "stderr"]) {
+  const { get } = Object.getOwnPropertyDescriptor(process, name);
+  let stream;
+  const blocking = () => {
+    stream = get.call(process);
+    stream._handle?.setBlocking?.(true);
+    return stream;
+  };
+  Object.defineProperty(process, name, { get: () => stream ?? blocking() });
+}
+
 process.on("uncaughtException", crash);
 if (process.argv[2] === "--check") {
   config.files.forEach(compile);
