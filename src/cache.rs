@@ -40,8 +40,14 @@ impl Cache {
             cache.prune();
             return Ok(cache);
         }
-        let what = format!("cannot make a folder for builds in {}", std::env::temp_dir().display());
-        let folder = tempfile::Builder::new().prefix("stonejudge-").tempdir().or_fault(&what)?;
+        let what = format!(
+            "cannot make a folder for builds in {}",
+            std::env::temp_dir().display()
+        );
+        let folder = tempfile::Builder::new()
+            .prefix("stonejudge-")
+            .tempdir()
+            .or_fault(&what)?;
         Self::at(&folder.path().join("cache"), Some(folder)).or_fault(what)
     }
 
@@ -59,11 +65,16 @@ impl Cache {
                 match file.persist_noclobber(&path) {
                     Ok(_) => fresh,
                     // Another judge was first, or the file is damaged.
-                    Err(_) => read().map_or_else(|| write_atomically(&path, &fresh).map(|()| fresh), Ok)?,
+                    Err(_) => read()
+                        .map_or_else(|| write_atomically(&path, &fresh).map(|()| fresh), Ok)?,
                 }
             }
         };
-        Ok(Self { root: root.canonicalize()?, secret, _temporary: temporary })
+        Ok(Self {
+            root: root.canonicalize()?,
+            secret,
+            _temporary: temporary,
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -99,7 +110,12 @@ impl Cache {
     /// An empty folder to fill and then [`store`](Self::store).
     pub fn scratch(&self) -> Result<TempDir> {
         let parent = self.root.join("scratch");
-        let made = make_private(&parent).and_then(|()| tempfile::Builder::new().prefix("").rand_bytes(20).tempdir_in(&parent));
+        let made = make_private(&parent).and_then(|()| {
+            tempfile::Builder::new()
+                .prefix("")
+                .rand_bytes(20)
+                .tempdir_in(&parent)
+        });
         made.or_fault(format_args!("cannot make a folder in {}", parent.display()))
     }
 
@@ -126,17 +142,34 @@ impl Cache {
                 return self.find(key).ok_or(cause).or_fault(what);
             }
         }
-        Ok(Entry { inode: path.metadata().or_fault(what)?.ino(), path })
+        Ok(Entry {
+            inode: path.metadata().or_fault(what)?.ino(),
+            path,
+        })
     }
 
     /// At most once a day, removes entries older than a month and what killed runs left.
     fn prune(&self) {
-        let older = |path: &Path, age| path.symlink_metadata().and_then(|m| m.modified()).map(|time| time.elapsed().is_ok_and(|e| e > age));
+        let older = |path: &Path, age| {
+            path.symlink_metadata()
+                .and_then(|m| m.modified())
+                .map(|time| time.elapsed().is_ok_and(|e| e > age))
+        };
         let mark = self.root.join("pruned");
         if older(&mark, DAY).unwrap_or(true) && fs::write(&mark, "\n").is_ok() {
-            for (folder, age) in [("scratch", DAY), ("folders", DAY * 30), ("values", DAY * 30)] {
-                let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
-                entries.map(|entry| entry.path()).filter(|path| older(path, age).unwrap_or(false)).for_each(|path| remove(&path));
+            for (folder, age) in [
+                ("scratch", DAY),
+                ("folders", DAY * 30),
+                ("values", DAY * 30),
+            ] {
+                let entries = fs::read_dir(self.root.join(folder))
+                    .into_iter()
+                    .flatten()
+                    .flatten();
+                entries
+                    .map(|entry| entry.path())
+                    .filter(|path| older(path, age).unwrap_or(false))
+                    .for_each(|path| remove(&path));
             }
         }
     }
@@ -145,7 +178,9 @@ impl Cache {
 impl Entry {
     /// False once the folder has been changed, removed or replaced.
     pub fn is_intact(&self) -> bool {
-        self.path.metadata().is_ok_and(|found| found.ino() == self.inode)
+        self.path
+            .metadata()
+            .is_ok_and(|found| found.ino() == self.inode)
             && matches!((fs::read(self.path.join(SEAL)), digest(&self.path)), (Ok(seal), Ok(hash)) if seal == hash.as_bytes())
     }
 }
@@ -166,7 +201,12 @@ fn digest(folder: &Path) -> io::Result<blake3::Hash> {
         let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
         if entry.file_type().is_file() && name != Path::new(SEAL) {
             let facts = entry.path().metadata()?;
-            writeln!(hasher, "{name:?} {:o} {}", facts.mode() & 0o700, facts.len())?;
+            writeln!(
+                hasher,
+                "{name:?} {:o} {}",
+                facts.mode() & 0o700,
+                facts.len()
+            )?;
             hasher.update_reader(fs::File::open(entry.path())?)?;
         }
     }

@@ -10,13 +10,23 @@ use std::path::{Path, PathBuf};
 /// Reads an ordinary file of at most `limit`. `what` names its kind, such as "source file".
 pub fn read_limited(path: &Path, limit: Size, what: &str) -> Result<Vec<u8>> {
     let shown = path.display();
-    let unreadable = |cause| Error::input(format!("cannot read the {what} {shown}: {cause}"), "check the path and its permissions");
+    let unreadable = |cause| {
+        Error::input(
+            format!("cannot read the {what} {shown}: {cause}"),
+            "check the path and its permissions",
+        )
+    };
     // Asked before opening, since opening a named pipe would wait for a writer.
     if !fs::metadata(path).map_err(unreadable)?.is_file() {
-        return Err(Error::input(format!("{shown} is not an ordinary file"), format!("name the {what} itself")));
+        return Err(Error::input(
+            format!("{shown} is not an ordinary file"),
+            format!("name the {what} itself"),
+        ));
     }
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(limit.0 + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    File::open(path)
+        .and_then(|file| file.take(limit.0 + 1).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
     if bytes.len() as u64 > limit.0 {
         return Err(Error::input(
             format!("{shown} is larger than {limit}, the limit for a {what}"),
@@ -28,9 +38,14 @@ pub fn read_limited(path: &Path, limit: Size, what: &str) -> Result<Vec<u8>> {
 
 /// Replaces `path` in one step: after a crash it holds either the old content or the new.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
     file.write_all(content)?;
     Ok(file.persist(path).map(drop)?)
 }
@@ -43,14 +58,23 @@ pub fn write_output(path: &Path, content: &[u8]) -> Result<()> {
 /// Makes a folder that the user named for output.
 pub fn make_output_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| {
-        Error::input(format!("cannot make the folder {}: {cause}", path.display()), "name a folder that you can write to")
+        Error::input(
+            format!("cannot make the folder {}: {cause}", path.display()),
+            "name a folder that you can write to",
+        )
     })
 }
 
 /// Our folder below an XDG base directory, such as `XDG_CACHE_HOME` with the fallback `.cache`.
 pub fn user_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
-    let named = std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
-    Some(named.or_else(|| Some(std::env::home_dir()?.join(fallback)))?.join("stonejudge"))
+    let named = std::env::var_os(variable)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from);
+    Some(
+        named
+            .or_else(|| Some(std::env::home_dir()?.join(fallback)))?
+            .join("stonejudge"),
+    )
 }
 
 pub fn random_bytes<const N: usize>() -> io::Result<[u8; N]> {

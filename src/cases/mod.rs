@@ -94,7 +94,12 @@ impl Cases {
     }
 
     /// Adds a valid input of the user's own, as the case `input`.
-    pub fn add_input(&mut self, problem: &Problem, values: &[Value], solver: &dyn Solver) -> Result<()> {
+    pub fn add_input(
+        &mut self,
+        problem: &Problem,
+        values: &[Value],
+        solver: &dyn Solver,
+    ) -> Result<()> {
         let solved = generate::fixed(problem, values, None, &(0..0), solver)?;
         self.push(problem, &(0..0), "input".into(), None, &solved)
     }

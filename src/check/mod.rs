@@ -5,7 +5,7 @@ mod excerpt;
 #[cfg(test)]
 mod tests;
 
-pub use diff::{DiffKind, DiffLine, diff};
+pub use diff::{DiffKind, diff};
 pub use excerpt::excerpt;
 
 use crate::problem::{Check, Type};

@@ -14,39 +14,96 @@ pub struct Graded {
     pub faults: Vec<(String, Error)>,
 }
 
-pub fn grade(builder: &Builder, exams: &[Exam], handins: &[Handin], seed: u64, jobs: usize, progress: &(dyn Fn() + Sync)) -> Graded {
-    let options = Options { style: None, all: false, jobs: (jobs / handins.len().max(1)).max(1) };
+pub fn grade(
+    builder: &Builder,
+    exams: &[Exam],
+    handins: &[Handin],
+    seed: u64,
+    jobs: usize,
+    progress: &(dyn Fn() + Sync),
+) -> Graded {
+    let options = Options {
+        style: None,
+        all: false,
+        jobs: (jobs / handins.len().max(1)).max(1),
+    };
     let grade_one = |(): &mut (), index: usize| {
         let handin = &handins[index];
         let (mut submissions, mut faults) = (Vec::new(), Vec::new());
         for exam in exams {
-            for (_, file, submission) in handin.submissions.iter().filter(|(slug, ..)| *slug == exam.problem.slug).take(1) {
-                let judgement = judge::judge(builder, exam, submission, &options).unwrap_or_else(|fault| {
-                    let judgement = Judgement::fault(exam, submission, &fault);
-                    faults.push((handin.id.clone(), fault));
-                    judgement
+            for (_, file, submission) in handin
+                .submissions
+                .iter()
+                .filter(|(slug, ..)| *slug == exam.problem.slug)
+                .take(1)
+            {
+                let judgement =
+                    judge::judge(builder, exam, submission, &options).unwrap_or_else(|fault| {
+                        let judgement = Judgement::fault(exam, submission, &fault);
+                        faults.push((handin.id.clone(), fault));
+                        judgement
+                    });
+                submissions.push(GradedSubmission {
+                    file: file.clone(),
+                    judgement,
                 });
-                submissions.push(GradedSubmission { file: file.clone(), judgement });
             }
         }
-        let total = submissions.iter().map(|submission| submission.judgement.score).sum::<Option<Points>>().filter(|_| !submissions.is_empty());
+        let total = submissions
+            .iter()
+            .map(|submission| submission.judgement.score)
+            .sum::<Option<Points>>()
+            .filter(|_| !submissions.is_empty());
         let status = match total {
             Some(_) => Status::Graded,
             None if submissions.is_empty() => Status::Missing,
             None => Status::NotGraded,
         };
         progress();
-        (Student { id: handin.id.clone(), name: handin.id.clone(), status, total, submissions }, faults)
+        (
+            Student {
+                id: handin.id.clone(),
+                name: handin.id.clone(),
+                status,
+                total,
+                submissions,
+            },
+            faults,
+        )
     };
-    let (students, faults): (Vec<_>, Vec<_>) = parallel::map(jobs, handins.len(), || (), grade_one).into_iter().unzip();
-    let languages = handins.iter().flat_map(|handin| &handin.submissions).map(|(.., submission)| &submission.language);
-    let toolchains = languages.filter_map(|language| Some((language.id.clone(), builder.toolchain(language).ok()?.found.version.clone())));
+    let (students, faults): (Vec<_>, Vec<_>) = parallel::map(jobs, handins.len(), || (), grade_one)
+        .into_iter()
+        .unzip();
+    let languages = handins
+        .iter()
+        .flat_map(|handin| &handin.submissions)
+        .map(|(.., submission)| &submission.language);
+    let toolchains = languages.filter_map(|language| {
+        Some((
+            language.id.clone(),
+            builder.toolchain(language).ok()?.found.version.clone(),
+        ))
+    });
     let problems = exams.iter().map(|Exam { problem, .. }| GradedProblem {
         slug: problem.slug.clone(),
         title: problem.title.clone(),
         hash: problem.hash.clone(),
-        max_score: problem.groups.iter().map(|group| Points::new(group.points)).sum(),
+        max_score: problem
+            .groups
+            .iter()
+            .map(|group| Points::new(group.points))
+            .sum(),
     });
-    let results = Results { format: 1, seed, problems: problems.collect(), toolchains: toolchains.collect(), walls: builder.walls.names(), students };
-    Graded { results, faults: faults.concat() }
+    let results = Results {
+        format: 1,
+        seed,
+        problems: problems.collect(),
+        toolchains: toolchains.collect(),
+        walls: builder.walls.names(),
+        students,
+    };
+    Graded {
+        results,
+        faults: faults.concat(),
+    }
 }

@@ -52,7 +52,10 @@ pub struct GradedSubmission {
 
 impl Student {
     pub fn judgement(&self, slug: &str) -> Option<&Judgement> {
-        self.submissions.iter().map(|submission| &submission.judgement).find(|judgement| judgement.problem == slug)
+        self.submissions
+            .iter()
+            .map(|submission| &submission.judgement)
+            .find(|judgement| judgement.problem == slug)
     }
 }
 

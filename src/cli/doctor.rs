@@ -24,8 +24,15 @@ pub fn execute(_: &Arguments, common: &Common) -> Result<Exit> {
     let mut screen = Screen::default();
     show(screen.heading("Languages"), &languages);
     output::print(screen.section("Cache", &builder.cache.root().to_string_lossy()))?;
-    let is_broken = walls.iter().chain(&languages).any(|finding| finding.state == State::Broken);
-    Ok(if is_broken { Exit::JudgeFailed } else { Exit::Success })
+    let is_broken = walls
+        .iter()
+        .chain(&languages)
+        .any(|finding| finding.state == State::Broken);
+    Ok(if is_broken {
+        Exit::JudgeFailed
+    } else {
+        Exit::Success
+    })
 }
 
 fn show(screen: &mut Screen, findings: &[Finding]) {

@@ -25,9 +25,19 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let Exam { cases, .. } = Exam::new(problem::find(&arguments.problem)?, common.seed())?;
     make_output_folder(&arguments.out)?;
     for (index, case) in cases.list().iter().enumerate() {
-        write_output(&arguments.out.join(format!("{}.in", case.id)), &cases.input(index)?)?;
-        write_output(&arguments.out.join(format!("{}.ans", case.id)), &cases.answer(index)?)?;
+        write_output(
+            &arguments.out.join(format!("{}.in", case.id)),
+            &cases.input(index)?,
+        )?;
+        write_output(
+            &arguments.out.join(format!("{}.ans", case.id)),
+            &cases.answer(index)?,
+        )?;
     }
-    output::note(format_args!("wrote {} to {}", count(cases.list().len(), "case"), arguments.out.display()));
+    output::note(format_args!(
+        "wrote {} to {}",
+        count(cases.list().len(), "case"),
+        arguments.out.display()
+    ));
     Ok(Exit::Success)
 }

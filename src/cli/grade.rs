@@ -25,24 +25,67 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
-    let mut problems = arguments.problem.iter().map(|name| problem::find(name)).collect::<Result<Vec<_>>>()?;
-    let builder = common.builder(problems.iter().filter_map(|problem| problem.folder.clone()).chain([arguments.path.clone()]).collect())?;
-    let slugs = if problems.is_empty() { problem::slugs() } else { problems.iter().map(|problem| problem.slug.clone()).collect() };
+    let mut problems = arguments
+        .problem
+        .iter()
+        .map(|name| problem::find(name))
+        .collect::<Result<Vec<_>>>()?;
+    let builder = common.builder(
+        problems
+            .iter()
+            .filter_map(|problem| problem.folder.clone())
+            .chain([arguments.path.clone()])
+            .collect(),
+    )?;
+    let slugs = if problems.is_empty() {
+        problem::slugs()
+    } else {
+        problems
+            .iter()
+            .map(|problem| problem.slug.clone())
+            .collect()
+    };
     let handins = intake::read(&arguments.path, &slugs, &builder.languages)?;
     if problems.is_empty() {
-        let is_used = |slug: &&String| handins.iter().flat_map(|handin| &handin.submissions).any(|(used, ..)| used == *slug);
-        problems = slugs.iter().filter(is_used).map(|slug| problem::find(slug)).collect::<Result<_>>()?;
+        let is_used = |slug: &&String| {
+            handins
+                .iter()
+                .flat_map(|handin| &handin.submissions)
+                .any(|(used, ..)| used == *slug)
+        };
+        problems = slugs
+            .iter()
+            .filter(is_used)
+            .map(|slug| problem::find(slug))
+            .collect::<Result<_>>()?;
     }
-    handins.iter().flat_map(|handin| &handin.notes).for_each(output::warn);
+    handins
+        .iter()
+        .flat_map(|handin| &handin.notes)
+        .for_each(output::warn);
     make_output_folder(&arguments.out)?;
     let seed = seed(&arguments.out, common.seed)?;
-    let exams = problems.into_iter().map(|problem| Exam::new(problem, seed)).collect::<Result<Vec<_>>>()?;
-    exams.iter().try_for_each(|exam| exam.check_factors(&builder.languages))?;
+    let exams = problems
+        .into_iter()
+        .map(|problem| Exam::new(problem, seed))
+        .collect::<Result<Vec<_>>>()?;
+    exams
+        .iter()
+        .try_for_each(|exam| exam.check_factors(&builder.languages))?;
     let progress = output::Progress::new("grading", handins.len());
-    let Graded { results, faults } = class::grade(&builder, &exams, &handins, seed, common.jobs(), &|| progress.step());
+    let Graded { results, faults } =
+        class::grade(&builder, &exams, &handins, seed, common.jobs(), &|| {
+            progress.step()
+        });
     drop(progress);
-    write_output(&arguments.out.join("results.json"), output::json(&results)?.as_bytes())?;
-    write_output(&arguments.out.join("gradebook.csv"), &report::gradebook::render(&results)?)?;
+    write_output(
+        &arguments.out.join("results.json"),
+        output::json(&results)?.as_bytes(),
+    )?;
+    write_output(
+        &arguments.out.join("gradebook.csv"),
+        &report::gradebook::render(&results)?,
+    )?;
     output::print(&report::class_table::render(&results))?;
     Ok(report_faults(&faults, arguments.strict))
 }
@@ -51,13 +94,25 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
 fn report_faults(faults: &[(String, Error)], strict: bool) -> Exit {
     let mut by_cause = indexmap::IndexMap::<String, indexmap::IndexSet<&str>>::new();
     for (student, fault) in faults {
-        by_cause.entry(fault.to_string()).or_default().insert(student);
+        by_cause
+            .entry(fault.to_string())
+            .or_default()
+            .insert(student);
     }
     for (cause, students) in by_cause {
-        output::warn(format_args!("not graded: {}\n{cause}", Vec::from_iter(students).join(", ")));
+        output::warn(format_args!(
+            "not graded: {}\n{cause}",
+            Vec::from_iter(students).join(", ")
+        ));
     }
-    let failed = faults.iter().any(|(_, fault)| strict || !matches!(fault, Error::MissingToolchain(_)));
-    if failed { Exit::JudgeFailed } else { Exit::Success }
+    let failed = faults
+        .iter()
+        .any(|(_, fault)| strict || !matches!(fault, Error::MissingToolchain(_)));
+    if failed {
+        Exit::JudgeFailed
+    } else {
+        Exit::Success
+    }
 }
 
 /// The seed asked for, else the one that this folder was graded with, else a fresh one.
@@ -65,7 +120,11 @@ fn seed(out: &Path, asked: Option<u64>) -> Result<u64> {
     let path = out.join("seed");
     let stored = || std::fs::read_to_string(&path).ok()?.trim().parse().ok();
     // 53 bits, so that every JSON reader keeps it exact.
-    let fresh = || random_bytes().map(|bytes| u64::from_le_bytes(bytes) >> 11).or_fault("cannot draw a seed");
+    let fresh = || {
+        random_bytes()
+            .map(|bytes| u64::from_le_bytes(bytes) >> 11)
+            .or_fault("cannot draw a seed")
+    };
     let seed = asked.or_else(stored).map_or_else(fresh, Ok)?;
     // Padded, so that the file's size says nothing.
     write_output(&path, format!("{seed:<20}\n").as_bytes())?;

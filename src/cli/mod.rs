@@ -69,7 +69,9 @@ impl Common {
     }
 
     fn jobs(&self) -> usize {
-        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+        self.jobs
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get)
     }
 
     /// `private` are the paths that this command must keep from submissions.
@@ -77,15 +79,23 @@ impl Common {
         if self.no_sandbox {
             output::warn("--no-sandbox: submissions can read and change your files");
         }
-        Builder::new(Cache::open(self.no_cache)?, Walls::require(self.no_sandbox)?, private)
+        Builder::new(
+            Cache::open(self.no_cache)?,
+            Walls::require(self.no_sandbox)?,
+            private,
+        )
     }
 }
 
 pub fn main() -> ExitCode {
-    let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let mut arguments = std::env::args_os()
+        .skip(1)
+        .map(|argument| argument.to_string_lossy().into_owned());
     let exit = match arguments.next().as_deref() {
         Some(sandbox::HELPER_ARGUMENT) => return sandbox::serve(),
-        Some(sandbox::PROBE_ARGUMENT) => return sandbox::try_to_escape(&arguments.next().unwrap_or_default()),
+        Some(sandbox::PROBE_ARGUMENT) => {
+            return sandbox::try_to_escape(&arguments.next().unwrap_or_default());
+        }
         Some(language::STRIP_ARGUMENT) => language::strip_files(arguments).map_or_else(
             |message| {
                 eprintln!("{message}");
@@ -95,7 +105,11 @@ pub fn main() -> ExitCode {
         ),
         _ => execute(Cli::parse()).unwrap_or_else(|error| {
             output::error(&error);
-            if matches!(error, Error::Input(_)) { Exit::BadInput } else { Exit::JudgeFailed }
+            if matches!(error, Error::Input(_)) {
+                Exit::BadInput
+            } else {
+                Exit::JudgeFailed
+            }
         }),
     };
     sandbox::wait_for_helpers();

@@ -21,13 +21,20 @@ pub fn json(value: &impl Serialize) -> Result<String> {
     // JSON allows the upper control characters raw, but a terminal acts on them.
     let mut safe = String::with_capacity(text.len() + 1);
     for c in text.chars() {
-        if c.is_control() && c != '\n' { safe.push_str(&format!("\\u{:04x}", c as u32)) } else { safe.push(c) }
+        if c.is_control() && c != '\n' {
+            safe.push_str(&format!("\\u{:04x}", c as u32))
+        } else {
+            safe.push(c)
+        }
     }
     Ok(safe + "\n")
 }
 
 fn write(mut stream: impl Write, text: &str) -> Result<()> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+    match stream
+        .write_all(text.as_bytes())
+        .and_then(|()| stream.flush())
+    {
         // The reader, such as `head`, has all that it wants.
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.or_fault("cannot write to standard output"),
@@ -39,12 +46,20 @@ pub fn note(text: impl Display) {
 }
 
 pub fn warn(text: impl Display) {
-    tell(Screen::default().put(WARNING.bold(), "warning: ").lines("", PLAIN, &text.to_string()));
+    tell(
+        Screen::default()
+            .put(WARNING.bold(), "warning: ")
+            .lines("", PLAIN, &text.to_string()),
+    );
 }
 
 pub fn error(text: impl Display) {
     let text = text.to_string();
-    tell(Screen::default().put(BAD.bold(), "error: ").lines("", PLAIN, text.strip_prefix("error: ").unwrap_or(&text)));
+    tell(Screen::default().put(BAD.bold(), "error: ").lines(
+        "",
+        PLAIN,
+        text.strip_prefix("error: ").unwrap_or(&text),
+    ));
 }
 
 fn tell(screen: &Screen) {
@@ -59,8 +74,11 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(what: &'static str, total: usize) -> Self {
-        let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}  {elapsed}").unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::new(total as u64).with_style(style).with_message(what);
+        let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}  {elapsed}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(total as u64)
+            .with_style(style)
+            .with_message(what);
         if std::io::stderr().is_terminal() {
             bar.enable_steady_tick(std::time::Duration::from_millis(500));
         }

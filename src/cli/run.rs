@@ -47,7 +47,14 @@ pub struct Solution {
 
 impl Solution {
     pub fn read(&self, languages: &Languages) -> Result<Submission> {
-        Submission::read(&self.file, languages, self.lang.as_ref().map(|name| languages.named(name)).transpose()?)
+        Submission::read(
+            &self.file,
+            languages,
+            self.lang
+                .as_ref()
+                .map(|name| languages.named(name))
+                .transpose()?,
+        )
     }
 }
 
@@ -71,10 +78,20 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     };
     exam.check_factors(&languages)?;
     if exam.selected.is_empty() {
-        return Err(Error::input(format!("{} has no samples", exam.problem.slug), "leave out --samples"));
+        return Err(Error::input(
+            format!("{} has no samples", exam.problem.slug),
+            "leave out --samples",
+        ));
     }
-    let options = Options { style: arguments.solution.style, all: arguments.all, jobs: common.jobs() };
-    let judgement = match common.builder(private).and_then(|builder| judge::judge(&builder, &exam, &submission, &options)) {
+    let options = Options {
+        style: arguments.solution.style,
+        all: arguments.all,
+        jobs: common.jobs(),
+    };
+    let judgement = match common
+        .builder(private)
+        .and_then(|builder| judge::judge(&builder, &exam, &submission, &options))
+    {
         Ok(judgement) => judgement,
         Err(fault @ Error::Input(_)) => return Err(fault),
         Err(fault) => Judgement::fault(&exam, &submission, &fault),

@@ -34,35 +34,70 @@ pub struct Attempt {
 
 impl<'a> Trial<'a> {
     pub fn new(exam: &'a Exam, program: &'a Program) -> Self {
-        Self { exam, runner: program.runner(exam.limits(program.language())) }
+        Self {
+            exam,
+            runner: program.runner(exam.limits(program.language())),
+        }
     }
 
     pub fn run_case(&mut self, index: usize) -> Result<Attempt> {
-        self.run(self.exam.cases.input(index)?, self.exam.cases.answer(index)?)
+        self.run(
+            self.exam.cases.input(index)?,
+            self.exam.cases.answer(index)?,
+        )
     }
 
     /// `input` is a valid standard input, and `expected` its answer.
     pub fn run(&mut self, input: Vec<u8>, expected: Vec<u8>) -> Result<Attempt> {
         let problem = &self.exam.problem;
-        let function = problem.function.as_ref().filter(|_| self.runner.program.style == Style::Function);
+        let function = problem
+            .function
+            .as_ref()
+            .filter(|_| self.runner.program.style == Style::Function);
         let (outcome, rerun) = match function {
-            Some(_) => self.runner.run_fairly(&wire::encode(&cases::decode(problem, &input).map_err(Error::Judge)?))?,
+            Some(_) => self.runner.run_fairly(&wire::encode(
+                &cases::decode(problem, &input).map_err(Error::Judge)?,
+            ))?,
             None => self.runner.run_fairly(&input)?,
         };
         let mut failure = self.failure_to_finish(&outcome)?;
-        let Outcome { usage, stdout, stderr, result } = outcome;
-        let (actual, printed) = match function.map(|function| wire::decode(&function.returns, &result)) {
-            None => (stdout, Vec::new()),
-            Some(Ok(value)) => (cases::encode_answer(&value), stdout),
-            Some(Err(message)) => {
-                failure.get_or_insert((Verdict::WrongAnswer, message));
-                (Vec::new(), stdout)
-            }
-        };
-        let mismatch = failure.is_none().then(|| check::compare(&problem.check, problem.answer_type(), &expected, &actual)).flatten();
-        let wrong = mismatch.as_ref().map(|mismatch| (Verdict::WrongAnswer, mismatch.message.clone()));
-        let (verdict, message) = failure.or(wrong).unwrap_or((Verdict::Accepted, String::new()));
-        Ok(Attempt { verdict, message, usage, rerun, input, expected, actual, printed, stderr, mismatch })
+        let Outcome {
+            usage,
+            stdout,
+            stderr,
+            result,
+        } = outcome;
+        let (actual, printed) =
+            match function.map(|function| wire::decode(&function.returns, &result)) {
+                None => (stdout, Vec::new()),
+                Some(Ok(value)) => (cases::encode_answer(&value), stdout),
+                Some(Err(message)) => {
+                    failure.get_or_insert((Verdict::WrongAnswer, message));
+                    (Vec::new(), stdout)
+                }
+            };
+        let mismatch = failure
+            .is_none()
+            .then(|| check::compare(&problem.check, problem.answer_type(), &expected, &actual))
+            .flatten();
+        let wrong = mismatch
+            .as_ref()
+            .map(|mismatch| (Verdict::WrongAnswer, mismatch.message.clone()));
+        let (verdict, message) = failure
+            .or(wrong)
+            .unwrap_or((Verdict::Accepted, String::new()));
+        Ok(Attempt {
+            verdict,
+            message,
+            usage,
+            rerun,
+            input,
+            expected,
+            actual,
+            printed,
+            stderr,
+            mismatch,
+        })
     }
 
     /// The verdict of a run that broke a limit or crashed. Memory comes first, as touching it costs time.
@@ -72,29 +107,54 @@ impl<'a> Trial<'a> {
         let stderr = || self.runner.program.in_own_names(&outcome.stderr);
         let ran_out_of_memory = || {
             let stderr = stderr();
-            language.out_of_memory.iter().any(|sign| stderr.contains(sign))
+            language
+                .out_of_memory
+                .iter()
+                .any(|sign| stderr.contains(sign))
         };
-        let over_memory = |what| (Verdict::MemoryLimit, format!("{what} more than {} of memory", limits.memory));
+        let over_memory = |what| {
+            (
+                Verdict::MemoryLimit,
+                format!("{what} more than {} of memory", limits.memory),
+            )
+        };
         let crash = |how: String| -> Result<(Verdict, String)> {
             let stderr = stderr();
-            let pattern = language.crash.as_ref().map(|pattern| language.pattern(pattern)).transpose()?;
+            let pattern = language
+                .crash
+                .as_ref()
+                .map(|pattern| language.pattern(pattern))
+                .transpose()?;
             let said = pattern.and_then(|pattern| pattern.find_iter(&stderr).last());
-            let line = said.map(|said| said.as_str().replace('\n', " ").chars().take(200).collect());
+            let line =
+                said.map(|said| said.as_str().replace('\n', " ").chars().take(200).collect());
             Ok((Verdict::RuntimeError, line.unwrap_or(how)))
         };
         Ok(Some(match usage.ending {
             _ if usage.memory > limits.resident(language) => over_memory("used"),
             Ending::OverMemory => over_memory("used"),
             Ending::HugeAllocation => over_memory("asked for far"),
-            Ending::OverOutput => (Verdict::OutputLimit, format!("printed more than {}", limits.output)),
-            Ending::Exited(1..) | Ending::Signalled(_) if ran_out_of_memory() => over_memory("needed"),
-            Ending::OverThreads => (Verdict::RuntimeError, format!("started more than {MAX_THREADS} threads")),
-            _ if usage.cpu > limits.cpu || usage.ending == Ending::OverCpu => {
-                (Verdict::TimeLimit, format!("used more than {} s of CPU time", limits.cpu.as_secs_f64()))
+            Ending::OverOutput => (
+                Verdict::OutputLimit,
+                format!("printed more than {}", limits.output),
+            ),
+            Ending::Exited(1..) | Ending::Signalled(_) if ran_out_of_memory() => {
+                over_memory("needed")
             }
+            Ending::OverThreads => (
+                Verdict::RuntimeError,
+                format!("started more than {MAX_THREADS} threads"),
+            ),
+            _ if usage.cpu > limits.cpu || usage.ending == Ending::OverCpu => (
+                Verdict::TimeLimit,
+                format!("used more than {} s of CPU time", limits.cpu.as_secs_f64()),
+            ),
             Ending::OverCpu | Ending::Idle | Ending::Starved => (
                 Verdict::TimeLimit,
-                format!("idle until the wall limit of {} s: it was sleeping or waiting", limits.wall().as_secs_f64()),
+                format!(
+                    "idle until the wall limit of {} s: it was sleeping or waiting",
+                    limits.wall().as_secs_f64()
+                ),
             ),
             Ending::Exited(0) => return Ok(None),
             Ending::Exited(status) => crash(format!("exited with status {status}"))?,
@@ -105,11 +165,15 @@ impl<'a> Trial<'a> {
 
 fn describe_signal(signal: i32) -> String {
     match signal {
-        libc::SIGSEGV => "segmentation fault (SIGSEGV): a bad pointer or index, or endless recursion".into(),
+        libc::SIGSEGV => {
+            "segmentation fault (SIGSEGV): a bad pointer or index, or endless recursion".into()
+        }
         libc::SIGFPE => "arithmetic fault (SIGFPE), such as a division by zero".into(),
         libc::SIGABRT => "aborted (SIGABRT)".into(),
         libc::SIGBUS => "bus error (SIGBUS): a bad pointer".into(),
-        libc::SIGILL | libc::SIGTRAP => "illegal instruction: often a function that ends without returning a value".into(),
+        libc::SIGILL | libc::SIGTRAP => {
+            "illegal instruction: often a function that ends without returning a value".into()
+        }
         _ => format!("killed by signal {signal}"),
     }
 }

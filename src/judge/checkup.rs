@@ -25,46 +25,105 @@ pub fn walls(cache: &Cache) -> Result<Vec<Finding>> {
     let scratch = cache.scratch()?;
     let bait = scratch.path().join("bait");
     std::fs::write(&bait, "bait").or_fault("cannot write to the cache")?;
-    let seccomp = Walls { seccomp: true, ..Walls::default() };
+    let seccomp = Walls {
+        seccomp: true,
+        ..Walls::default()
+    };
     let file_ways = ["read", "write"].as_slice();
     let walls = [
-        ("seccomp", available.seccomp, seccomp, ["fork", "socket", "signal"].as_slice(), "needs a kernel with seccomp filters, and no emulator in between"),
-        ("landlock", available.landlock, Walls { landlock: true, ..seccomp }, file_ways, "needs Linux 5.13 or later, with `landlock` in the `lsm=` boot option"),
+        (
+            "seccomp",
+            available.seccomp,
+            seccomp,
+            ["fork", "socket", "signal"].as_slice(),
+            "needs a kernel with seccomp filters, and no emulator in between",
+        ),
+        (
+            "landlock",
+            available.landlock,
+            Walls {
+                landlock: true,
+                ..seccomp
+            },
+            file_ways,
+            "needs Linux 5.13 or later, with `landlock` in the `lsm=` boot option",
+        ),
         (
             "namespaces",
             available.namespaces,
-            Walls { namespaces: true, ..seccomp },
+            Walls {
+                namespaces: true,
+                ..seccomp
+            },
             file_ways,
             "needs unprivileged user namespaces, which Docker and Ubuntu 24.04 refuse by default",
         ),
     ];
-    let finding = |(name, is_available, walls, ways, advice): (&str, bool, Walls, &[&str], &str)| {
-        let (state, detail) = match is_available.then(|| escapes(walls, &bait)) {
-            None if available.guard_files() => (State::Missing, format!("{advice}; one file wall is enough")),
-            None => (State::Missing, advice.to_owned()),
-            Some(Err(cause)) => (State::Broken, cause.to_string()),
-            Some(Ok(open)) => match ways.iter().find(|way| open.iter().any(|open| open == *way)) {
-                Some(way) => (State::Broken, format!("a test program got past it: {way}")),
-                None => (State::Active, format!("stopped a test program's {}", ways.join(", "))),
-            },
+    let finding =
+        |(name, is_available, walls, ways, advice): (&str, bool, Walls, &[&str], &str)| {
+            let (state, detail) = match is_available.then(|| escapes(walls, &bait)) {
+                None if available.guard_files() => {
+                    (State::Missing, format!("{advice}; one file wall is enough"))
+                }
+                None => (State::Missing, advice.to_owned()),
+                Some(Err(cause)) => (State::Broken, cause.to_string()),
+                Some(Ok(open)) => {
+                    match ways.iter().find(|way| open.iter().any(|open| open == *way)) {
+                        Some(way) => (State::Broken, format!("a test program got past it: {way}")),
+                        None => (
+                            State::Active,
+                            format!("stopped a test program's {}", ways.join(", ")),
+                        ),
+                    }
+                }
+            };
+            Finding {
+                name: name.into(),
+                state,
+                detail,
+            }
         };
-        Finding { name: name.into(), state, detail }
-    };
     Ok(walls.into_iter().map(finding).collect())
 }
 
 pub fn languages(builder: &Builder, jobs: usize) -> Vec<Finding> {
     let languages = builder.languages.all();
-    parallel::map(jobs, languages.len(), || (), |(), index| {
-        let language = &languages[index];
-        let (state, detail) = match builder.self_test(language).and_then(|()| builder.toolchain(language)) {
-            Ok(toolchain) => {
-                let untested = if language.self_test.is_none() { "; it has no self_test" } else { "" };
-                (State::Working, format!("{} ({}){untested}", toolchain.found.version, toolchain.found.tool.display()))
+    parallel::map(
+        jobs,
+        languages.len(),
+        || (),
+        |(), index| {
+            let language = &languages[index];
+            let (state, detail) = match builder
+                .self_test(language)
+                .and_then(|()| builder.toolchain(language))
+            {
+                Ok(toolchain) => {
+                    let untested = if language.self_test.is_none() {
+                        "; it has no self_test"
+                    } else {
+                        ""
+                    };
+                    (
+                        State::Working,
+                        format!(
+                            "{} ({}){untested}",
+                            toolchain.found.version,
+                            toolchain.found.tool.display()
+                        ),
+                    )
+                }
+                Err(cause @ Error::MissingToolchain(_)) => (State::Missing, cause.to_string()),
+                Err(cause) => (
+                    State::Broken,
+                    cause.to_string().replace("\nhelp: run `judge doctor`", ""),
+                ),
+            };
+            Finding {
+                name: language.name.clone(),
+                state,
+                detail,
             }
-            Err(cause @ Error::MissingToolchain(_)) => (State::Missing, cause.to_string()),
-            Err(cause) => (State::Broken, cause.to_string().replace("\nhelp: run `judge doctor`", "")),
-        };
-        Finding { name: language.name.clone(), state, detail }
-    })
+        },
+    )
 }

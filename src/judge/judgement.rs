@@ -100,19 +100,55 @@ impl Judgement {
     }
 
     /// The record of a submission that could not be judged.
-    pub fn fault(exam: &Exam, submission: &crate::language::Submission, cause: &crate::error::Error) -> Self {
-        let is_function = submission.detect(exam.problem.function.as_ref()) == crate::language::front::Detected::Function;
-        let style = if is_function { Style::Function } else { Style::Program };
-        Self { verdict: Verdict::JudgeError, score: None, message: cause.to_string(), ..Self::new(exam, &submission.language, style) }
+    pub fn fault(
+        exam: &Exam,
+        submission: &crate::language::Submission,
+        cause: &crate::error::Error,
+    ) -> Self {
+        let is_function = submission.detect(exam.problem.function.as_ref())
+            == crate::language::front::Detected::Function;
+        let style = if is_function {
+            Style::Function
+        } else {
+            Style::Program
+        };
+        Self {
+            verdict: Verdict::JudgeError,
+            score: None,
+            message: cause.to_string(),
+            ..Self::new(exam, &submission.language, style)
+        }
     }
 
     pub(super) fn rejected(mut self, exam: &Exam, Rejection(said): &Rejection) -> Self {
-        self.record(exam, exam.selected.iter().map(|&index| (CaseResult::skipped(&exam.cases.list()[index].id), None)).collect());
+        self.record(
+            exam,
+            exam.selected
+                .iter()
+                .map(|&index| (CaseResult::skipped(&exam.cases.list()[index].id), None))
+                .collect(),
+        );
         self.verdict = Verdict::CompileError;
-        self.groups.iter_mut().for_each(|group| group.verdict = Verdict::CompileError);
-        let lines = || said.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let first = lines().find(|line| line.to_lowercase().contains("error")).or_else(|| lines().next());
-        self.message = first.unwrap_or("the compiler failed without a message").chars().take(200).collect();
+        self.groups
+            .iter_mut()
+            .for_each(|group| group.verdict = Verdict::CompileError);
+        let lines = || {
+            said.lines()
+                .map(str::trim)
+                .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        };
+        let first = lines()
+            .find(|line| {
+                ["error", "undefined reference"]
+                    .iter()
+                    .any(|word| line.to_lowercase().contains(word))
+            })
+            .or_else(|| lines().next());
+        self.message = first
+            .unwrap_or("the compiler failed without a message")
+            .chars()
+            .take(200)
+            .collect();
         self.compiler_output = Some(head(said));
         self
     }
@@ -122,11 +158,34 @@ impl Judgement {
         let (cases, failures): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         self.verdict = first_failure(cases.iter());
         self.failure = failures.into_iter().flatten().next();
-        self.message = self.failure.as_ref().map_or("accepted", |failure| &failure.message).to_owned();
-        for (index, group) in exam.problem.groups.iter().enumerate().filter(|_| exam.is_whole) {
-            let own = || cases.iter().zip(exam.cases.list()).filter(|(_, case)| case.group == Some(index)).map(|(result, _)| result);
-            let passed = own().filter(|case| case.verdict == Verdict::Accepted).count() as f64 / own().count().max(1) as f64;
-            let share = if group.scoring == Scoring::All { passed.floor() } else { passed };
+        self.message = self
+            .failure
+            .as_ref()
+            .map_or("accepted", |failure| &failure.message)
+            .to_owned();
+        for (index, group) in exam
+            .problem
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|_| exam.is_whole)
+        {
+            let own = || {
+                cases
+                    .iter()
+                    .zip(exam.cases.list())
+                    .filter(|(_, case)| case.group == Some(index))
+                    .map(|(result, _)| result)
+            };
+            let passed = own()
+                .filter(|case| case.verdict == Verdict::Accepted)
+                .count() as f64
+                / own().count().max(1) as f64;
+            let share = if group.scoring == Scoring::All {
+                passed.floor()
+            } else {
+                passed
+            };
             self.groups.push(GroupResult {
                 name: group.name.clone(),
                 verdict: first_failure(own()),
@@ -152,17 +211,28 @@ impl CaseResult {
     }
 
     pub(super) fn skipped(id: &str) -> Self {
-        Self { id: id.to_owned(), verdict: Verdict::Skipped, cpu_ms: None, wall_ms: None, memory_kib: None, rerun: false }
+        Self {
+            id: id.to_owned(),
+            verdict: Verdict::Skipped,
+            cpu_ms: None,
+            wall_ms: None,
+            memory_kib: None,
+            rerun: false,
+        }
     }
 
     pub fn group(&self) -> &str {
-        self.id.rsplit_once('/').map_or(&self.id, |(group, _)| group)
+        self.id
+            .rsplit_once('/')
+            .map_or(&self.id, |(group, _)| group)
     }
 }
 
 impl Failure {
     pub(super) fn of(id: &str, attempt: &Attempt, program: &Program) -> Self {
-        let (expected_at, actual_at) = attempt.mismatch.as_ref().map_or((0, 0), |mismatch| (mismatch.expected_at, mismatch.actual_at));
+        let (expected_at, actual_at) = attempt.mismatch.as_ref().map_or((0, 0), |mismatch| {
+            (mismatch.expected_at, mismatch.actual_at)
+        });
         Self {
             case: id.to_owned(),
             message: attempt.message.clone(),
@@ -176,7 +246,10 @@ impl Failure {
 }
 
 fn first_failure<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Verdict {
-    cases.map(|case| case.verdict).find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
+    cases
+        .map(|case| case.verdict)
+        .find(|&verdict| verdict != Verdict::Accepted)
+        .unwrap_or(Verdict::Accepted)
 }
 
 fn milliseconds(time: Duration) -> f64 {
@@ -201,6 +274,12 @@ fn keep(text: &str, first: usize, last: usize) -> String {
     };
     let cut = total.saturating_sub(first + last);
     let mark = (cut > 0).then(|| format!("… {} …", crate::text::count(cut, "more line")));
-    let lines: Vec<_> = text.lines().take(first).map(short).chain(mark).chain(text.lines().skip(first + cut).map(short)).collect();
+    let lines: Vec<_> = text
+        .lines()
+        .take(first)
+        .map(short)
+        .chain(mark)
+        .chain(text.lines().skip(first + cut).map(short))
+        .collect();
     lines.join("\n")
 }

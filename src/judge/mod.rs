@@ -8,7 +8,7 @@ mod points;
 
 pub use attempt::{Attempt, Trial};
 pub use exam::Exam;
-pub use judgement::{CaseResult, Failure, GroupResult, Judgement};
+pub use judgement::{CaseResult, Failure, Judgement};
 pub use points::Points;
 
 use crate::error::{Error, Result};
@@ -29,7 +29,12 @@ pub struct Options {
 }
 
 /// Judges the submission on the exam's cases. An error here is the judge's, never the student's.
-pub fn judge(builder: &Builder, exam: &Exam, submission: &Submission, options: &Options) -> Result<Judgement> {
+pub fn judge(
+    builder: &Builder,
+    exam: &Exam,
+    submission: &Submission,
+    options: &Options,
+) -> Result<Judgement> {
     // A helper that died or a cache that was cleared will usually not do so twice.
     match judge_once(builder, exam, submission, options) {
         Err(Error::Judge(_)) => judge_once(builder, exam, submission, options),
@@ -37,7 +42,12 @@ pub fn judge(builder: &Builder, exam: &Exam, submission: &Submission, options: &
     }
 }
 
-fn judge_once(builder: &Builder, exam: &Exam, submission: &Submission, options: &Options) -> Result<Judgement> {
+fn judge_once(
+    builder: &Builder,
+    exam: &Exam,
+    submission: &Submission,
+    options: &Options,
+) -> Result<Judgement> {
     let (style, built) = build(builder, exam, submission, options.style)?;
     let mut judgement = Judgement::new(exam, &submission.language, style);
     let program = match built {
@@ -48,7 +58,12 @@ fn judge_once(builder: &Builder, exam: &Exam, submission: &Submission, options: 
     if judgement.verdict != Verdict::Accepted {
         program.check_intact()?;
         // A runtime that cannot start at all looks like a program that always fails.
-        if judgement.cases.iter().all(|case| case.verdict != Verdict::Accepted) && judgement.verdict != Verdict::WrongAnswer {
+        if judgement
+            .cases
+            .iter()
+            .all(|case| case.verdict != Verdict::Accepted)
+            && judgement.verdict != Verdict::WrongAnswer
+        {
             builder.self_test(&submission.language)?;
         }
     }
@@ -56,9 +71,18 @@ fn judge_once(builder: &Builder, exam: &Exam, submission: &Submission, options: 
 }
 
 /// Builds the submission in the style asked for, or else in the one that it is written in.
-pub fn build(builder: &Builder, exam: &Exam, submission: &Submission, style: Option<Style>) -> Result<(Style, Result<Program, Rejection>)> {
+pub fn build(
+    builder: &Builder,
+    exam: &Exam,
+    submission: &Submission,
+    style: Option<Style>,
+) -> Result<(Style, Result<Program, Rejection>)> {
     let signature = exam.problem.function.as_ref();
-    let build_as = |style| builder.build(submission, style, signature).map(|built| (style, built));
+    let build_as = |style| {
+        builder
+            .build(submission, style, signature)
+            .map(|built| (style, built))
+    };
     let passes_samples = |built: &Result<Program, Rejection>| -> Result<bool> {
         let Ok(program) = built else { return Ok(false) };
         let mut trial = Trial::new(exam, program);
@@ -79,32 +103,54 @@ pub fn build(builder: &Builder, exam: &Exam, submission: &Submission, style: Opt
                 return Ok(program);
             }
             let function = build_as(Style::Function)?;
-            Ok(if passes_samples(&function.1)? { function } else { program })
+            Ok(if passes_samples(&function.1)? {
+                function
+            } else {
+                program
+            })
         }
     }
 }
 
 /// One result for each selected case, the same whatever the number of jobs.
-fn run_cases(exam: &Exam, program: &Program, options: &Options) -> Result<Vec<(CaseResult, Option<Failure>)>> {
+fn run_cases(
+    exam: &Exam,
+    program: &Program,
+    options: &Options,
+) -> Result<Vec<(CaseResult, Option<Failure>)>> {
     let groups = &exam.problem.groups;
     let case = |position: usize| &exam.cases.list()[exam.selected[position]];
     // The position of each group's first failure so far. The samples come last, as one more group.
-    let first_failures: Vec<_> = (0..=groups.len()).map(|_| AtomicUsize::new(usize::MAX)).collect();
+    let first_failures: Vec<_> = (0..=groups.len())
+        .map(|_| AtomicUsize::new(usize::MAX))
+        .collect();
     let first_failure = |position| &first_failures[case(position).group.unwrap_or(groups.len())];
     let is_skipped = |position: usize| {
-        let stops = case(position).group.is_none_or(|group| groups[group].scoring == Scoring::All);
+        let stops = case(position)
+            .group
+            .is_none_or(|group| groups[group].scoring == Scoring::All);
         !options.all && stops && first_failure(position).load(Ordering::Relaxed) < position
     };
-    let run = |trial: &mut Trial, position: usize| -> Result<Option<(CaseResult, Option<Failure>)>> {
-        if is_skipped(position) {
-            return Ok(None);
-        }
-        let id = &case(position).id;
-        let attempt = trial.run_case(exam.selected[position])?;
-        let is_first = attempt.verdict != Verdict::Accepted && first_failure(position).fetch_min(position, Ordering::Relaxed) > position;
-        Ok(Some((CaseResult::of(id, &attempt), is_first.then(|| Failure::of(id, &attempt, program)))))
-    };
-    let results = parallel::map(options.jobs, exam.selected.len(), || Trial::new(exam, program), run);
+    let run =
+        |trial: &mut Trial, position: usize| -> Result<Option<(CaseResult, Option<Failure>)>> {
+            if is_skipped(position) {
+                return Ok(None);
+            }
+            let id = &case(position).id;
+            let attempt = trial.run_case(exam.selected[position])?;
+            let is_first = attempt.verdict != Verdict::Accepted
+                && first_failure(position).fetch_min(position, Ordering::Relaxed) > position;
+            Ok(Some((
+                CaseResult::of(id, &attempt),
+                is_first.then(|| Failure::of(id, &attempt, program)),
+            )))
+        };
+    let results = parallel::map(
+        options.jobs,
+        exam.selected.len(),
+        || Trial::new(exam, program),
+        run,
+    );
     let settle = |(position, result): (usize, Result<Option<_>>)| {
         let ran = if is_skipped(position) { None } else { result? };
         Ok(ran.unwrap_or_else(|| (CaseResult::skipped(&case(position).id), None)))

@@ -12,6 +12,7 @@ use std::collections::HashMap;
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -35,8 +36,8 @@ pub struct Builder {
 struct Workshop {
     toolchain: OnceLock<Result<Arc<Toolchain>>>,
     prepared: Mutex<Option<Entry>>,
-    /// The `optional` flags that work here, once some have been found not to.
-    optional: OnceLock<Vec<String>>,
+    /// The toolchain cannot build with the `optional` flags.
+    is_plain: AtomicBool,
 }
 
 /// What a compiler said of a source that it rejected.
@@ -46,42 +47,92 @@ pub struct Rejection(pub String);
 impl Builder {
     pub fn new(cache: Cache, walls: Walls, mut private: Vec<PathBuf>) -> Result<Self> {
         let languages = Languages::load()?;
-        let workshops = languages.all().iter().map(|language| (language.id.clone(), Workshop::default())).collect();
+        let workshops = languages
+            .all()
+            .iter()
+            .map(|language| (language.id.clone(), Workshop::default()))
+            .collect();
         private.push(cache.root().to_owned());
-        let private = private.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        Ok(Self { languages, cache, walls, private, workshops })
+        let private = private
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        Ok(Self {
+            languages,
+            cache,
+            walls,
+            private,
+            workshops,
+        })
     }
 
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
         let find = || {
             let toolchain = Toolchain::find(language, &self.cache)?;
-            for open in toolchain.compiler_files().iter().filter_map(|path| path.canonicalize().ok()) {
-                if let Some(path) = self.private.iter().find(|path| self.walls.guard_files() && path.starts_with(&open)) {
+            for open in toolchain
+                .compiler_files()
+                .iter()
+                .filter_map(|path| path.canonicalize().ok())
+            {
+                if let Some(path) = self
+                    .private
+                    .iter()
+                    .find(|path| self.walls.guard_files() && path.starts_with(&open))
+                {
                     return Err(Error::input(
-                        format!("{} lies inside {}, which {} submissions can read", path.display(), open.display(), language.name),
+                        format!(
+                            "{} lies inside {}, which {} submissions can read",
+                            path.display(),
+                            open.display(),
+                            language.name
+                        ),
                         "move it out of the toolchain's folders",
                     ));
                 }
             }
             Ok(Arc::new(toolchain))
         };
-        self.workshops[&language.id].toolchain.get_or_init(find).clone()
+        self.workshops[&language.id]
+            .toolchain
+            .get_or_init(find)
+            .clone()
     }
 
-    pub fn build(&self, submission: &Submission, style: Style, signature: Option<&Signature>) -> Result<Result<Program, Rejection>> {
+    pub fn build(
+        &self,
+        submission: &Submission,
+        style: Style,
+        signature: Option<&Signature>,
+    ) -> Result<Result<Program, Rejection>> {
         let toolchain = self.toolchain(&submission.language)?;
         let staged = match stage(&submission.language, &submission.files, style, signature) {
             Ok(staged) => staged,
             Err(message) => return Ok(Err(Rejection(message))),
         };
         let workshop = &self.workshops[&submission.language.id];
-        let optional = workshop.optional.get().unwrap_or(&submission.language.optional);
+        let language = &submission.language;
+        let optional = if workshop.is_plain.load(Ordering::Relaxed) {
+            &[][..]
+        } else {
+            &language.optional
+        };
         let mut built = self.build_staged(&toolchain, &staged, optional)?;
-        if built.is_err() {
+        if let Err(Rejection(said)) = &built {
+            let fallback = language
+                .fallback
+                .as_ref()
+                .filter(|fallback| said.contains(&fallback.when));
             // The source is to blame only if the same toolchain compiles a source known to be right.
-            let working = self.working_flags(&toolchain, optional)?;
-            if working != *optional {
-                built = self.build_staged(&toolchain, &staged, workshop.optional.get_or_init(|| working))?;
+            if self.compile_self_test(&toolchain, optional)?.is_some() {
+                if let Some(Rejection(said)) = self.compile_self_test(&toolchain, &[])? {
+                    return Err(broken(language, &said));
+                }
+                workshop.is_plain.store(true, Ordering::Relaxed);
+                built = self.build_staged(&toolchain, &staged, &[])?;
+            } else if let Some(fallback) = fallback {
+                built = self
+                    .build_staged(&toolchain, &staged, &fallback.optional)?
+                    .or(built);
             }
         }
         Ok(built.map(|entry| Program::new(toolchain, entry, self.walls, style, staged)))
@@ -92,40 +143,53 @@ impl Builder {
         let Some(submission) = Submission::self_test(language) else {
             return Ok(());
         };
-        let program = self.build(&submission, Style::Program, None)?.map_err(|rejection| broken(language, &rejection.0))?;
-        let limits = RunLimits { cpu: Duration::from_secs(10), memory: Size::from_mib(256), output: COMPILE_OUTPUT };
+        let program = self
+            .build(&submission, Style::Program, None)?
+            .map_err(|rejection| broken(language, &rejection.0))?;
+        let limits = RunLimits {
+            cpu: Duration::from_secs(10),
+            memory: Size::from_mib(256),
+            output: COMPILE_OUTPUT,
+        };
         let outcome = program.runner(limits).run_patiently(b"21\n")?;
         if outcome.usage.ending == Ending::Exited(0) && outcome.stdout.trim_ascii() == b"42" {
             return Ok(());
         }
         let said = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
-        Err(broken(language, &format!("{:?}: {said}", outcome.usage.ending)))
+        Err(broken(
+            language,
+            &format!("{:?}: {said}", outcome.usage.ending),
+        ))
     }
 
-    /// The most of the `optional` flags with which the self-test compiles right now.
-    fn working_flags(&self, toolchain: &Toolchain, optional: &[String]) -> Result<Vec<String>> {
-        let language = &toolchain.language;
-        let Some(submission) = Submission::self_test(language) else {
-            return Ok(optional.to_vec());
+    fn compile_self_test(
+        &self,
+        toolchain: &Toolchain,
+        optional: &[String],
+    ) -> Result<Option<Rejection>> {
+        let Some(submission) = Submission::self_test(&toolchain.language) else {
+            return Ok(None);
         };
-        let staged = stage(language, &submission.files, Style::Program, None).map_err(Error::Judge)?;
-        let mut choices = vec![optional.to_vec()];
-        choices.extend(optional.iter().map(|flag| optional.iter().filter(|other| *other != flag).cloned().collect()));
-        choices.push(Vec::new());
-        choices.dedup();
-        let mut complaint = String::new();
-        for flags in choices {
-            match self.compile(toolchain, &staged, &flags)? {
-                Ok(_) => return Ok(flags),
-                Err(rejection) => complaint = rejection.0,
-            }
-        }
-        Err(broken(language, &complaint))
+        let staged = stage(&toolchain.language, &submission.files, Style::Program, None)
+            .map_err(Error::Judge)?;
+        Ok(self.compile(toolchain, &staged, optional)?.err())
     }
 
-    fn build_staged(&self, toolchain: &Toolchain, staged: &Staged, optional: &[String]) -> Result<Result<Entry, Rejection>> {
+    fn build_staged(
+        &self,
+        toolchain: &Toolchain,
+        staged: &Staged,
+        optional: &[String],
+    ) -> Result<Result<Entry, Rejection>> {
         let judge = uses_judge(&toolchain.language.compile).then_some(crate::BUILD);
-        let key = self.cache.key(&("build", judge, toolchain.identity(), &staged.files, &staged.units, optional))?;
+        let key = self.cache.key(&(
+            "build",
+            judge,
+            toolchain.identity(),
+            &staged.files,
+            &staged.units,
+            optional,
+        ))?;
         if let Some(entry) = self.cache.find(&key) {
             return Ok(Ok(entry));
         }
@@ -135,36 +199,68 @@ impl Builder {
         }
     }
 
-    fn compile(&self, toolchain: &Toolchain, staged: &Staged, optional: &[String]) -> Result<Result<tempfile::TempDir, Rejection>> {
+    fn compile(
+        &self,
+        toolchain: &Toolchain,
+        staged: &Staged,
+        optional: &[String],
+    ) -> Result<Result<tempfile::TempDir, Rejection>> {
         let prepared = self.prepared(toolchain)?;
         let scratch = self.cache.scratch()?;
         for (name, text) in &staged.files {
             let path = scratch.path().join(name);
-            write_atomically(&path, text.as_bytes()).or_fault(format_args!("cannot write {}", path.display()))?;
+            write_atomically(&path, text.as_bytes())
+                .or_fault(format_args!("cannot write {}", path.display()))?;
         }
-        let mut values = vec![("{units}", staged.units.clone()), ("{optional}", optional.to_vec())];
-        values.extend(prepared.iter().map(|entry| ("{prepared}", vec![entry.path.to_string_lossy().into_owned()])));
-        let steps = Steps { commands: &toolchain.language.compile, cpu: COMPILE_CPU, read: prepared.as_ref().map(|entry| entry.path.clone()) };
+        let mut values = vec![
+            ("{units}", staged.units.clone()),
+            ("{optional}", optional.to_vec()),
+        ];
+        values.extend(prepared.iter().map(|entry| {
+            (
+                "{prepared}",
+                vec![entry.path.to_string_lossy().into_owned()],
+            )
+        }));
+        let steps = Steps {
+            commands: &toolchain.language.compile,
+            cpu: COMPILE_CPU,
+            read: prepared.as_ref().map(|entry| entry.path.clone()),
+        };
         match self.run_steps(toolchain, scratch.path(), steps, values)? {
             None => Ok(Ok(scratch)),
             Some(_) if prepared.is_some_and(|entry| !entry.is_intact()) => {
-                *self.workshops[&toolchain.language.id].prepared.lock().unwrap_or_else(PoisonError::into_inner) = None;
+                *self.workshops[&toolchain.language.id]
+                    .prepared
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner) = None;
                 Err(Error::judge("the cache was changed during a compile"))
             }
-            Some(said) => Ok(Err(Rejection(super::program::own_names(&said, scratch.path(), &staged.names)))),
+            Some(said) => Ok(Err(Rejection(super::program::own_names(
+                &said,
+                scratch.path(),
+                &staged.names,
+            )))),
         }
     }
 
     /// The folder that the language's `prepare` commands fill, once for each toolchain.
     fn prepared(&self, toolchain: &Toolchain) -> Result<Option<Entry>> {
         let language = &toolchain.language;
-        let mut prepared = self.workshops[&language.id].prepared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut prepared = self.workshops[&language.id]
+            .prepared
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if prepared.is_none() && !language.prepare.is_empty() {
             let key = self.cache.key(&("prepared", toolchain.identity()))?;
             *prepared = self.cache.find(&key);
             if prepared.is_none() {
                 let scratch = self.cache.scratch()?;
-                let steps = Steps { commands: &language.prepare, cpu: PREPARE_CPU, read: None };
+                let steps = Steps {
+                    commands: &language.prepare,
+                    cpu: PREPARE_CPU,
+                    read: None,
+                };
                 if let Some(said) = self.run_steps(toolchain, scratch.path(), steps, Vec::new())? {
                     return Err(broken(language, &said));
                 }
@@ -175,9 +271,16 @@ impl Builder {
     }
 
     /// Returns what the first failing step said, if one failed.
-    fn run_steps(&self, toolchain: &Toolchain, folder: &Path, steps: Steps, mut values: Vec<(&str, Vec<String>)>) -> Result<Option<String>> {
+    fn run_steps(
+        &self,
+        toolchain: &Toolchain,
+        folder: &Path,
+        steps: Steps,
+        mut values: Vec<(&str, Vec<String>)>,
+    ) -> Result<Option<String>> {
         let temporary = folder.join(".tmp");
-        std::fs::create_dir_all(&temporary).or_fault(format_args!("cannot make {}", temporary.display()))?;
+        std::fs::create_dir_all(&temporary)
+            .or_fault(format_args!("cannot make {}", temporary.display()))?;
         let mut read = toolchain.compiler_files();
         read.extend(steps.read);
         if uses_judge(steps.commands) {
@@ -189,7 +292,14 @@ impl Builder {
         values.extend(super::program::memory_values(COMPILE_MEMORY, Size(0)));
         let mut environment = toolchain.environment(&values);
         environment.push(format!("TMPDIR={}", temporary.display()));
-        let access = Access { walls: self.walls, role: Role::Compiler, folder: folder.into(), read, write: vec![folder.into()], memory: COMPILE_MEMORY };
+        let access = Access {
+            walls: self.walls,
+            role: Role::Compiler,
+            folder: folder.into(),
+            read,
+            write: vec![folder.into()],
+            memory: COMPILE_MEMORY,
+        };
         let mut sandbox = Sandbox::start(&access)?;
         for template in steps.commands {
             let command = Command {
@@ -202,16 +312,32 @@ impl Builder {
                 result_stream: false,
             };
             let outcome = super::turns::shared(|| sandbox.run(&command, b""))?;
-            let said = String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
+            let said =
+                String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
             let stopped = match outcome.usage.ending {
                 Ending::Exited(0) => continue,
-                _ if !temporary.exists() => return Err(Error::judge("the cache was removed during a compile")),
-                _ if is_full(folder, &said) => return Err(Error::judge(format!("the disk that holds {} is full", self.cache.root().display()))),
+                _ if !temporary.exists() => {
+                    return Err(Error::judge("the cache was removed during a compile"));
+                }
+                _ if is_full(folder, &said) => {
+                    return Err(Error::judge(format!(
+                        "the disk that holds {} is full",
+                        self.cache.root().display()
+                    )));
+                }
                 Ending::Starved => return Err(Error::judge("the machine is too busy to compile")),
-                Ending::Signalled(libc::SIGKILL) => return Err(Error::judge("the compiler was killed, perhaps for lack of memory")),
+                Ending::Signalled(libc::SIGKILL) => {
+                    return Err(Error::judge(
+                        "the compiler was killed, perhaps for lack of memory",
+                    ));
+                }
                 Ending::Exited(_) | Ending::OverOutput => return Ok(Some(said)),
-                Ending::OverCpu | Ending::Idle => format!("took longer than {} s", steps.cpu.as_secs()),
-                Ending::OverMemory | Ending::HugeAllocation => format!("needed more than {COMPILE_MEMORY} of memory"),
+                Ending::OverCpu | Ending::Idle => {
+                    format!("took longer than {} s", steps.cpu.as_secs())
+                }
+                Ending::OverMemory | Ending::HugeAllocation => {
+                    format!("needed more than {COMPILE_MEMORY} of memory")
+                }
                 Ending::OverThreads => "started too many processes".into(),
                 Ending::Signalled(signal) => format!("was ended by signal {signal}"),
             };
@@ -221,7 +347,8 @@ impl Builder {
         // A linker cannot mark its output executable itself, as the sandbox refuses `chmod`.
         let executable = folder.join("main");
         if executable.is_file() {
-            std::fs::set_permissions(executable, Permissions::from_mode(0o700)).or_fault("cannot make a build executable")?;
+            std::fs::set_permissions(executable, Permissions::from_mode(0o700))
+                .or_fault("cannot make a build executable")?;
         }
         Ok(None)
     }
@@ -235,18 +362,39 @@ struct Steps<'a> {
 }
 
 fn uses_judge(commands: &[Vec<String>]) -> bool {
-    commands.iter().flatten().any(|argument| argument == "{judge}")
+    commands
+        .iter()
+        .flatten()
+        .any(|argument| argument == "{judge}")
 }
 
-fn stage(language: &Language, files: &[SourceFile], style: Style, signature: Option<&Signature>) -> Result<Staged, String> {
+fn stage(
+    language: &Language,
+    files: &[SourceFile],
+    style: Style,
+    signature: Option<&Signature>,
+) -> Result<Staged, String> {
     match (language.family, style) {
         (Some(family), _) => front::prepare(family, files, style, signature),
-        (None, Style::Function) => Err(format!("{} has no function style: write a program that reads standard input", language.name)),
+        (None, Style::Function) => Err(format!(
+            "{} has no function style: write a program that reads standard input",
+            language.name
+        )),
         (None, Style::Program) => {
             let main = format!("main.{}", language.extensions[0]);
-            let mut staged: Vec<_> = files.iter().map(|file| (file.name.clone(), file.text.clone())).collect();
-            let names = staged.first_mut().map(|(name, _)| (main.clone(), std::mem::replace(name, main.clone())));
-            Ok(Staged { files: staged, units: vec![main.clone()], entry: vec![main], names: names.into_iter().collect() })
+            let mut staged: Vec<_> = files
+                .iter()
+                .map(|file| (file.name.clone(), file.text.clone()))
+                .collect();
+            let names = staged
+                .first_mut()
+                .map(|(name, _)| (main.clone(), std::mem::replace(name, main.clone())));
+            Ok(Staged {
+                files: staged,
+                units: vec![main.clone()],
+                entry: vec![main],
+                names: names.into_iter().collect(),
+            })
         }
     }
 }
@@ -254,11 +402,22 @@ fn stage(language: &Language, files: &[SourceFile], style: Style, signature: Opt
 /// A source can make a compiler print anything, so the disk itself has to agree.
 fn is_full(folder: &Path, said: &str) -> bool {
     let said = said.to_lowercase();
-    let free = rustix::fs::statvfs(folder).map_or(0, |disk| if disk.f_files > 0 && disk.f_favail < 1000 { 0 } else { disk.f_bavail.saturating_mul(disk.f_frsize) });
-    free < Size::from_mib(1).0 || (free < MAX_FILE.0 && (said.contains("no space left") || said.contains("bus error")))
+    let free = rustix::fs::statvfs(folder).map_or(0, |disk| {
+        if disk.f_files > 0 && disk.f_favail < 1000 {
+            0
+        } else {
+            disk.f_bavail.saturating_mul(disk.f_frsize)
+        }
+    });
+    free < Size::from_mib(1).0
+        || (free < MAX_FILE.0 && (said.contains("no space left") || said.contains("bus error")))
 }
 
 fn broken(language: &Language, said: &str) -> Error {
     let said: Vec<&str> = said.lines().take(8).collect();
-    Error::judge(format!("the {} toolchain fails its self-test: {}\nhelp: run `judge doctor`", language.name, said.join("\n")))
+    Error::judge(format!(
+        "the {} toolchain fails its self-test: {}\nhelp: run `judge doctor`",
+        language.name,
+        said.join("\n")
+    ))
 }

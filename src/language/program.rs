@@ -52,8 +52,21 @@ pub struct Runner<'a> {
 }
 
 impl Program {
-    pub(super) fn new(toolchain: Arc<Toolchain>, build: Entry, walls: Walls, style: Style, staged: Staged) -> Self {
-        Self { toolchain, build, walls, style, entry: staged.entry, names: staged.names }
+    pub(super) fn new(
+        toolchain: Arc<Toolchain>,
+        build: Entry,
+        walls: Walls,
+        style: Style,
+        staged: Staged,
+    ) -> Self {
+        Self {
+            toolchain,
+            build,
+            walls,
+            style,
+            entry: staged.entry,
+            names: staged.names,
+        }
     }
 
     pub fn language(&self) -> &Arc<Language> {
@@ -62,8 +75,17 @@ impl Program {
 
     pub fn runner(&self, limits: RunLimits) -> Runner<'_> {
         let language = self.language();
-        let mut values = vec![("{build}", vec![self.build.path.to_string_lossy().into_owned()]), ("{entry}", self.entry.clone())];
-        values.extend(memory_values(limits.memory, Size::from_mib(language.memory_allowance_mib)));
+        let mut values = vec![
+            (
+                "{build}",
+                vec![self.build.path.to_string_lossy().into_owned()],
+            ),
+            ("{entry}", self.entry.clone()),
+        ];
+        values.extend(memory_values(
+            limits.memory,
+            Size::from_mib(language.memory_allowance_mib),
+        ));
         let mut read = self.toolchain.runtime_files();
         read.push(self.build.path.clone());
         let access = Access {
@@ -83,15 +105,26 @@ impl Program {
             output: limits.output,
             result_stream: self.style == Style::Function,
         };
-        Runner { program: self, limits, access, command, sandbox: None }
+        Runner {
+            program: self,
+            limits,
+            access,
+            command,
+            sandbox: None,
+        }
     }
 
     /// Fails if the build or its toolchain has changed, which would explain any failure.
     pub fn check_intact(&self) -> Result<()> {
         if !self.toolchain.is_unchanged() {
-            Err(Error::judge(format!("{} was removed or changed during the run", self.toolchain.found.tool.display())))
+            Err(Error::judge(format!(
+                "{} was removed or changed during the run",
+                self.toolchain.found.tool.display()
+            )))
         } else if !self.build.is_intact() {
-            Err(Error::judge("the build was removed from the cache, or changed, during the run"))
+            Err(Error::judge(
+                "the build was removed from the cache, or changed, during the run",
+            ))
         } else {
             Ok(())
         }
@@ -99,15 +132,22 @@ impl Program {
 
     /// What the program wrote, with the student's file names in place of ours.
     pub fn in_own_names(&self, written: &[u8]) -> String {
-        own_names(&String::from_utf8_lossy(written), &self.build.path, &self.names)
+        own_names(
+            &String::from_utf8_lossy(written),
+            &self.build.path,
+            &self.names,
+        )
     }
 
     /// The memory that a native executable's segments ask for before it starts.
     fn static_size(&self) -> Option<Size> {
-        let file = std::fs::read(self.build.path.join("main")).ok().filter(|file| file.starts_with(b"\x7fELF\x02\x01"))?;
+        let file = std::fs::read(self.build.path.join("main"))
+            .ok()
+            .filter(|file| file.starts_with(b"\x7fELF\x02\x01"))?;
         let word = |at: usize| Some(u64::from_le_bytes(*file.get(at..)?.first_chunk()?));
         let (table, width, count) = (word(32)? as usize, word(54)? as u16, word(56)? as u16);
-        let sizes = (0..usize::from(count)).filter_map(|index| word(table.checked_add(index * usize::from(width) + 40)?));
+        let sizes = (0..usize::from(count))
+            .filter_map(|index| word(table.checked_add(index * usize::from(width) + 40)?));
         sizes.max().map(Size)
     }
 }
@@ -122,7 +162,11 @@ impl Runner<'_> {
             Ending::Starved | Ending::Signalled(libc::SIGKILL) => true,
             _ => outcome.usage.cpu > self.limits.cpu && outcome.usage.cpu <= self.command.cpu,
         };
-        if doubtful { Ok((turns::alone(|| self.run(input, true))?, true)) } else { Ok((outcome, false)) }
+        if doubtful {
+            Ok((turns::alone(|| self.run(input, true))?, true))
+        } else {
+            Ok((outcome, false))
+        }
     }
 
     /// Runs the program once, however long it has to wait for a processor.
@@ -131,14 +175,21 @@ impl Runner<'_> {
     }
 
     fn run(&mut self, input: &[u8], patient: bool) -> Result<Outcome> {
-        let mut sandbox = self.sandbox.take().map_or_else(|| Sandbox::start(&self.access), Ok)?;
+        let mut sandbox = self
+            .sandbox
+            .take()
+            .map_or_else(|| Sandbox::start(&self.access), Ok)?;
         self.command.patient = patient;
         let mut outcome = sandbox.run(&self.command, input)?;
         self.sandbox = Some(sandbox);
         match outcome.usage.ending {
-            Ending::Starved if patient => return Err(Error::judge("the machine is too busy to time a case")),
+            Ending::Starved if patient => {
+                return Err(Error::judge("the machine is too busy to time a case"));
+            }
             // The kernel refuses to load arrays that could never fit, and that looks like a crash.
-            Ending::Signalled(libc::SIGSEGV) if self.program.static_size() > Some(self.access.largest_image()) => {
+            Ending::Signalled(libc::SIGSEGV)
+                if self.program.static_size() > Some(self.access.largest_image()) =>
+            {
                 outcome.usage.ending = Ending::HugeAllocation;
             }
             _ => {}
@@ -151,10 +202,21 @@ impl Runner<'_> {
 pub(super) fn memory_values(limit: Size, allowance: Size) -> [(&'static str, Vec<String>); 2] {
     // The JVM takes no stack above 1 GiB. A part of the allowance covers the collector's spare room.
     let stack = limit.clamp(Size::from_mib(1), Size::from_mib(1024));
-    [("{stack_kib}", vec![stack.kib().to_string()]), ("{heap_mib}", vec![(limit.mib() + allowance.mib() / 4).to_string()])]
+    [
+        ("{stack_kib}", vec![stack.kib().to_string()]),
+        (
+            "{heap_mib}",
+            vec![(limit.mib() + allowance.mib() / 4).to_string()],
+        ),
+    ]
 }
 
 pub(super) fn own_names(text: &str, folder: &Path, names: &[(String, String)]) -> String {
-    let text = text.replace(&format!("file://{}/", folder.display()), "").replace(&format!("{}/", folder.display()), "");
-    names.iter().filter(|(staged, own)| staged != own).fold(text, |text, (staged, own)| text.replace(staged, own))
+    let text = text
+        .replace(&format!("file://{}/", folder.display()), "")
+        .replace(&format!("{}/", folder.display()), "");
+    names
+        .iter()
+        .filter(|(staged, own)| staged != own)
+        .fold(text, |text, (staged, own)| text.replace(staged, own))
 }

@@ -10,9 +10,14 @@ pub const STRIP_ARGUMENT: &str = "__strip-types";
 pub fn strip_files(names: impl Iterator<Item = String>) -> Result<(), String> {
     for name in names.filter(|name| name.ends_with(".ts")) {
         let failed = |cause: std::io::Error| format!("{name}: {cause}");
-        let stripped = super::front::strip_types(&name, &fs::read_to_string(&name).map_err(failed)?)?;
+        let stripped =
+            super::front::strip_types(&name, &fs::read_to_string(&name).map_err(failed)?)?;
         fs::write(Path::new(&name).with_extension("js"), stripped.code).map_err(failed)?;
-        fs::write(Path::new(&name).with_extension("js.lines"), format!("{:?}", stripped.lines)).map_err(failed)?;
+        fs::write(
+            Path::new(&name).with_extension("js.lines"),
+            format!("{:?}", stripped.lines),
+        )
+        .map_err(failed)?;
     }
     Ok(())
 }

@@ -31,6 +31,7 @@ pub struct Language {
     pub prepare: Vec<Vec<String>>,
     pub compile: Vec<Vec<String>>,
     pub optional: Vec<String>,
+    pub fallback: Option<Fallback>,
     pub run: Vec<String>,
     pub time_factor: Option<f64>,
     pub memory_allowance_mib: u64,
@@ -48,24 +49,47 @@ pub struct Locate {
     pub append: Option<String>,
 }
 
+/// Other `optional` flags, for a source that the compiler rejects with a certain text.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fallback {
+    pub when: String,
+    pub optional: Vec<String>,
+}
+
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     pub fn load() -> Result<Self> {
         let mut entries = toml::Table::new();
-        merge(&mut entries, include_str!("languages.toml"), "the built-in languages")?;
-        let own = user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.toml"));
+        merge(
+            &mut entries,
+            include_str!("languages.toml"),
+            "the built-in languages",
+        )?;
+        let own =
+            user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.toml"));
         let own = own.filter(|path| path.exists());
-        let origin = own.as_ref().map_or("the built-in languages".into(), |path| path.display().to_string());
+        let origin = own
+            .as_ref()
+            .map_or("the built-in languages".into(), |path| {
+                path.display().to_string()
+            });
         if let Some(path) = &own {
-            let text = crate::text::decode(&read_limited(path, Size::from_mib(1), "language table")?);
+            let text =
+                crate::text::decode(&read_limited(path, Size::from_mib(1), "language table")?);
             // Read once as it stands, so that a wrong key or type is reported with its line.
-            toml::from_str::<BTreeMap<String, Language>>(&text).map_err(|cause| bad_entry(&origin, cause))?;
+            toml::from_str::<BTreeMap<String, Language>>(&text)
+                .map_err(|cause| bad_entry(&origin, cause))?;
             merge(&mut entries, &text, &origin)?;
         }
         let languages = entries.into_iter().map(|(id, entry)| {
-            let mut language: Language = entry.try_into().map_err(|cause| bad_entry(&origin, cause))?;
-            language.complete(id).map_err(|cause| bad_entry(&origin, cause))?;
+            let mut language: Language = entry
+                .try_into()
+                .map_err(|cause| bad_entry(&origin, cause))?;
+            language
+                .complete(id)
+                .map_err(|cause| bad_entry(&origin, cause))?;
             Ok(Arc::new(language))
         });
         Ok(Self(languages.collect::<Result<_>>()?))
@@ -77,16 +101,29 @@ impl Languages {
 
     /// By id, name or extension: `cpp`, `C++`, `py`.
     pub fn named(&self, name: &str) -> Result<Arc<Language>> {
-        let by_name = self.0.iter().find(|l| l.id.eq_ignore_ascii_case(name) || l.name.eq_ignore_ascii_case(name));
-        by_name.cloned().or_else(|| self.of_file(Path::new(&format!("source.{name}")))).ok_or_else(|| {
-            let known: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
-            Error::input(format!("there is no language called `{name}`"), format!("use one of {}", known.join(", ")))
-        })
+        let by_name = self
+            .0
+            .iter()
+            .find(|l| l.id.eq_ignore_ascii_case(name) || l.name.eq_ignore_ascii_case(name));
+        by_name
+            .cloned()
+            .or_else(|| self.of_file(Path::new(&format!("source.{name}"))))
+            .ok_or_else(|| {
+                let known: Vec<&str> = self.0.iter().map(|language| language.id.as_str()).collect();
+                Error::input(
+                    format!("there is no language called `{name}`"),
+                    format!("use one of {}", known.join(", ")),
+                )
+            })
     }
 
     /// The user's entries come last, and win an extension that a built-in one also has.
     pub fn of_file(&self, path: &Path) -> Option<Arc<Language>> {
-        self.0.iter().rev().find(|language| language.is_source(path)).cloned()
+        self.0
+            .iter()
+            .rev()
+            .find(|language| language.is_source(path))
+            .cloned()
     }
 }
 
@@ -100,46 +137,83 @@ impl Language {
     }
 
     fn complete(&mut self, id: String) -> Result<(), String> {
-        for (key, missing) in [("extensions", self.extensions.is_empty()), ("tool", self.tool.is_empty()), ("run", self.run.is_empty())] {
+        for (key, missing) in [
+            ("extensions", self.extensions.is_empty()),
+            ("tool", self.tool.is_empty()),
+            ("run", self.run.is_empty()),
+        ] {
             if missing {
-                return Err(format!("[{id}] needs `{key}`, or `like` to take it from another language"));
+                return Err(format!(
+                    "[{id}] needs `{key}`, or `like` to take it from another language"
+                ));
             }
         }
-        if self.time_factor.is_some_and(|factor| !(0.01..=1000.0).contains(&factor)) {
+        if self
+            .time_factor
+            .is_some_and(|factor| !(0.01..=1000.0).contains(&factor))
+        {
             return Err(format!("[{id}] time_factor must lie between 0.01 and 1000"));
         }
         if self.name.is_empty() {
             self.name = id.clone();
         }
-        self.extensions.iter_mut().for_each(|extension| *extension = extension.trim_start_matches('.').to_owned());
+        self.extensions
+            .iter_mut()
+            .for_each(|extension| *extension = extension.trim_start_matches('.').to_owned());
         self.id = id;
         Ok(())
     }
 
     /// Compiles one of this entry's patterns. That is slow, so it is left until one is needed.
     pub fn pattern(&self, pattern: &str) -> Result<Regex> {
-        Regex::new(pattern).map_err(|cause| bad_entry(&format!("languages.toml, [{}]", self.id), cause))
+        Regex::new(pattern)
+            .map_err(|cause| bad_entry(&format!("languages.toml, [{}]", self.id), cause))
     }
 }
 
 fn has_extension(path: &Path, extensions: &[String]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+    path.extension().is_some_and(|found| {
+        extensions
+            .iter()
+            .any(|extension| found.eq_ignore_ascii_case(extension))
+    })
 }
 
 /// Adds the entries of `text`. Each starts from the one that it is `like`, or the one that it replaces.
 fn merge(entries: &mut toml::Table, text: &str, origin: &str) -> Result<()> {
-    for (id, entry) in text.parse::<toml::Table>().map_err(|cause| bad_entry(origin, cause))? {
+    for (id, entry) in text
+        .parse::<toml::Table>()
+        .map_err(|cause| bad_entry(origin, cause))?
+    {
         let keys = entry.as_table().cloned().unwrap_or_default();
         let mut base = match keys.get("like").and_then(|like| like.as_str()) {
             Some(like) => {
-                let unknown = || bad_entry(origin, format!("[{id}] is like `{like}`, but no language above it has that id"));
-                let mut base = entries.get(like).and_then(|base| base.as_table()).cloned().ok_or_else(unknown)?;
+                let unknown = || {
+                    bad_entry(
+                        origin,
+                        format!("[{id}] is like `{like}`, but no language above it has that id"),
+                    )
+                };
+                let mut base = entries
+                    .get(like)
+                    .and_then(|base| base.as_table())
+                    .cloned()
+                    .ok_or_else(unknown)?;
                 base.remove("name");
                 base.remove("install");
-                base.extend(entries[like].get("install").filter(|_| !keys.contains_key("tool")).map(|text| ("install".into(), text.clone())));
+                base.extend(
+                    entries[like]
+                        .get("install")
+                        .filter(|_| !keys.contains_key("tool"))
+                        .map(|text| ("install".into(), text.clone())),
+                );
                 base
             }
-            None => entries.get(&id).and_then(|base| base.as_table()).cloned().unwrap_or_default(),
+            None => entries
+                .get(&id)
+                .and_then(|base| base.as_table())
+                .cloned()
+                .unwrap_or_default(),
         };
         base.extend(keys);
         entries.insert(id, base.into());
@@ -148,5 +222,8 @@ fn merge(entries: &mut toml::Table, text: &str, origin: &str) -> Result<()> {
 }
 
 fn bad_entry(origin: &str, cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("{origin}: {}", cause.to_string().trim_end()), "correct the entry; docs/languages.md lists the keys")
+    Error::input(
+        format!("{origin}: {}", cause.to_string().trim_end()),
+        "correct the entry; docs/languages.md lists the keys",
+    )
 }

@@ -11,7 +11,14 @@ use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 /// What a compiler may read besides the libraries.
-const BUILD_TOOLS: &[&str] = &["/bin", "/usr/bin", "/usr/libexec", "/usr/include", "/usr/local/include", "/etc/alternatives"];
+const BUILD_TOOLS: &[&str] = &[
+    "/bin",
+    "/usr/bin",
+    "/usr/libexec",
+    "/usr/include",
+    "/usr/local/include",
+    "/etc/alternatives",
+];
 
 pub struct Toolchain {
     pub language: Arc<Language>,
@@ -31,14 +38,26 @@ pub struct Found {
 impl Toolchain {
     pub fn find(language: &Arc<Language>, cache: &Cache) -> Result<Self> {
         let missing = |cause: String| {
-            let advice = language.install.clone().unwrap_or_else(|| format!("install {}", language.tool[0]));
-            Error::MissingToolchain(format!("{} is not installed: {cause}\nhelp: {advice}", language.name))
+            let advice = language
+                .install
+                .clone()
+                .unwrap_or_else(|| format!("install {}", language.tool[0]));
+            Error::MissingToolchain(format!(
+                "{} is not installed: {cause}\nhelp: {advice}",
+                language.name
+            ))
         };
-        let on_path = |name: &String| which::which_global(name).map_err(|_| missing(format!("`{name}` is not on PATH")));
+        let on_path = |name: &String| {
+            which::which_global(name).map_err(|_| missing(format!("`{name}` is not on PATH")))
+        };
         let others = language.also.iter().map(on_path).collect::<Result<_>>()?;
         let mut cause = format!("`{}` is not on PATH", language.tool[0]);
         // A shim may stand for a tool that is not there, so later matches on PATH get their turn.
-        for candidate in language.tool.iter().flat_map(|name| which::which_all_global(name).into_iter().flatten()) {
+        for candidate in language
+            .tool
+            .iter()
+            .flat_map(|name| which::which_all_global(name).into_iter().flatten())
+        {
             let key = cache.key(&("toolchain", &**language, &candidate, stamp(&candidate)))?;
             let found = match cache.get(&key) {
                 Some(found) => found,
@@ -54,14 +73,25 @@ impl Toolchain {
             if found.stamp == stamp(&candidate) {
                 cache.put(&key, &found);
             }
-            return Ok(Self { language: language.clone(), found, others });
+            return Ok(Self {
+                language: language.clone(),
+                found,
+                others,
+            });
         }
         Err(missing(cause))
     }
 
     /// Everything about the toolchain that a build depends on.
     pub fn identity(&self) -> impl Serialize {
-        (&*self.language, &self.found, self.others.iter().map(|tool| stamp(tool)).collect::<Vec<_>>())
+        (
+            &*self.language,
+            &self.found,
+            self.others
+                .iter()
+                .map(|tool| stamp(tool))
+                .collect::<Vec<_>>(),
+        )
     }
 
     pub fn is_unchanged(&self) -> bool {
@@ -77,7 +107,12 @@ impl Toolchain {
         paths.extend(program.is_absolute().then_some(program));
         let literal_home = glob::Pattern::escape(&home.to_string_lossy());
         for pattern in &self.language.read {
-            paths.extend(glob::glob(&pattern.replace("{home}", &literal_home)).into_iter().flatten().flatten());
+            paths.extend(
+                glob::glob(&pattern.replace("{home}", &literal_home))
+                    .into_iter()
+                    .flatten()
+                    .flatten(),
+            );
         }
         paths
     }
@@ -102,9 +137,18 @@ impl Toolchain {
     }
 
     pub fn environment(&self, values: &[(&str, Vec<String>)]) -> Vec<String> {
-        let folders: Vec<_> = self.tools().filter_map(|tool| tool.parent()?.to_str()).chain(["/usr/bin", "/bin"]).collect();
-        let own = self.language.environment.iter().map(|(name, value)| format!("{name}={}", self.fill(value, values)));
-        own.chain([format!("PATH={}", folders.join(":")), "LANG=C.UTF-8".into()]).collect()
+        let folders: Vec<_> = self
+            .tools()
+            .filter_map(|tool| tool.parent()?.to_str())
+            .chain(["/usr/bin", "/bin"])
+            .collect();
+        let own = self
+            .language
+            .environment
+            .iter()
+            .map(|(name, value)| format!("{name}={}", self.fill(value, values)));
+        own.chain([format!("PATH={}", folders.join(":")), "LANG=C.UTF-8".into()])
+            .collect()
     }
 
     /// Fills in the placeholders. One that is a whole argument may stand for any number of arguments.
@@ -121,9 +165,17 @@ impl Toolchain {
             return template.to_owned();
         }
         let home = home(&self.found.tool);
-        let own = [("{tool}", self.found.tool.clone()), ("{bin}", home.join("bin")), ("{home}", home)];
-        let text = own.iter().fold(template.to_owned(), |text, (name, path)| text.replace(name, &path.to_string_lossy()));
-        values.iter().fold(text, |text, (name, arguments)| text.replace(name, &arguments.join(" ")))
+        let own = [
+            ("{tool}", self.found.tool.clone()),
+            ("{bin}", home.join("bin")),
+            ("{home}", home),
+        ];
+        let text = own.iter().fold(template.to_owned(), |text, (name, path)| {
+            text.replace(name, &path.to_string_lossy())
+        });
+        values.iter().fold(text, |text, (name, arguments)| {
+            text.replace(name, &arguments.join(" "))
+        })
     }
 }
 
@@ -134,7 +186,17 @@ fn home(tool: &Path) -> PathBuf {
 }
 
 fn stamp(path: &Path) -> String {
-    let stamp = |m: std::fs::Metadata| format!("{} {} {}.{} {}.{}", m.ino(), m.len(), m.mtime(), m.mtime_nsec(), m.ctime(), m.ctime_nsec());
+    let stamp = |m: std::fs::Metadata| {
+        format!(
+            "{} {} {}.{} {}.{}",
+            m.ino(),
+            m.len(),
+            m.mtime(),
+            m.mtime_nsec(),
+            m.ctime(),
+            m.ctime_nsec()
+        )
+    };
     path.metadata().map(stamp).unwrap_or_default()
 }
 
@@ -146,27 +208,48 @@ fn probe(language: &Language, candidate: &Path) -> Result<Result<Found, String>>
             Ok(output) => output,
             Err(why) => return Ok(Err(why)),
         };
-        if let Some(path) = language.pattern(&locate.pattern)?.captures(&output).and_then(|groups| groups.get(1)) {
+        if let Some(path) = language
+            .pattern(&locate.pattern)?
+            .captures(&output)
+            .and_then(|groups| groups.get(1))
+        {
             tool = PathBuf::from(path.as_str());
             tool.extend(&locate.append);
         }
     }
-    let version = ask(&tool, language.version.as_deref().unwrap_or(&["--version".into()]));
+    let version = ask(
+        &tool,
+        language.version.as_deref().unwrap_or(&["--version".into()]),
+    );
     Ok(version.map(|text| {
-        let line = text.lines().find(|line| line.contains(|c: char| c.is_ascii_digit()));
-        Found { version: line.unwrap_or_default().trim().to_owned(), stamp: stamp(&tool), tool }
+        let line = text
+            .lines()
+            .find(|line| line.contains(|c: char| c.is_ascii_digit()));
+        Found {
+            version: line.unwrap_or_default().trim().to_owned(),
+            stamp: stamp(&tool),
+            tool,
+        }
     }))
 }
 
 /// Runs a tool outside the sandbox, with none of a submission's data.
 fn ask(tool: &Path, arguments: &[String]) -> Result<String, String> {
     // Shims read settings from the working directory, and that may be a student's.
-    let output = Command::new(tool).args(arguments).current_dir("/").stdin(Stdio::null()).output();
+    let output = Command::new(tool)
+        .args(arguments)
+        .current_dir("/")
+        .stdin(Stdio::null())
+        .output();
     let output = output.map_err(|cause| format!("{} does not start ({cause})", tool.display()))?;
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     if output.status.success() {
         Ok(text)
     } else {
-        Err(format!("{} does not work ({})", tool.display(), text.lines().next().unwrap_or("it printed nothing")))
+        Err(format!(
+            "{} does not work ({})",
+            tool.display(),
+            text.lines().next().unwrap_or("it printed nothing")
+        ))
     }
 }

@@ -6,16 +6,37 @@ use crate::class::{Results, Student};
 pub fn render(results: &Results) -> Screen {
     let slugs = || results.problems.iter().map(|problem| problem.slug.as_str());
     let row = |student: &Student| {
-        let scores = slugs().map(|slug| match student.judgement(slug).map(|judged| (judged.verdict, judged.score)) {
-            Some((verdict, Some(score))) => cell(style_of(verdict), format_args!("{verdict:<3} {score}")),
-            Some((_, None)) => cell(WARNING, "not graded"),
-            None => cell(DIM, "-"),
+        let scores = slugs().map(|slug| {
+            match student
+                .judgement(slug)
+                .map(|judged| (judged.verdict, judged.score))
+            {
+                Some((verdict, Some(score))) => {
+                    cell(style_of(verdict), format_args!("{verdict:<3} {score}"))
+                }
+                Some((_, None)) => cell(WARNING, "not graded"),
+                None => cell(DIM, "-"),
+            }
         });
-        let total = student.total.map_or(cell(WARNING, student.status), |total| cell(BOLD, total));
-        [cell(PLAIN, &student.name)].into_iter().chain(scores).chain([total]).collect()
+        let total = student
+            .total
+            .map_or(cell(WARNING, student.status), |total| cell(BOLD, total));
+        [cell(PLAIN, &student.name)]
+            .into_iter()
+            .chain(scores)
+            .chain([total])
+            .collect()
     };
-    let header = ["student"].into_iter().chain(slugs()).chain(["total"]).map(|title| cell(BOLD, title)).collect();
-    let rows: Vec<_> = [header].into_iter().chain(results.students.iter().map(row)).collect();
+    let header = ["student"]
+        .into_iter()
+        .chain(slugs())
+        .chain(["total"])
+        .map(|title| cell(BOLD, title))
+        .collect();
+    let rows: Vec<_> = [header]
+        .into_iter()
+        .chain(results.students.iter().map(row))
+        .collect();
     let mut screen = Screen::default();
     screen.table("", &rows);
     screen

@@ -9,10 +9,19 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
     let slugs = || results.problems.iter().map(|problem| problem.slug.as_str());
     let score = |score: Option<Points>| score.map(|score| score.to_string()).unwrap_or_default();
     let mut csv = csv::Writer::from_writer(Vec::new());
-    csv.write_record(["id", "name"].into_iter().chain(slugs()).chain(["total", "status"]).map(as_text)).or_fault(WHAT)?;
+    csv.write_record(
+        ["id", "name"]
+            .into_iter()
+            .chain(slugs())
+            .chain(["total", "status"])
+            .map(as_text),
+    )
+    .or_fault(WHAT)?;
     for student in &results.students {
         let mut row = vec![as_text(&student.id), as_text(&student.name)];
-        row.extend(slugs().map(|slug| score(student.judgement(slug).and_then(|judged| judged.score))));
+        row.extend(
+            slugs().map(|slug| score(student.judgement(slug).and_then(|judged| judged.score))),
+        );
         row.extend([score(student.total), student.status.to_string()]);
         csv.write_record(row).or_fault(WHAT)?;
     }
@@ -22,5 +31,9 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
 /// Keeps a spreadsheet from taking a user's text for a formula.
 fn as_text(text: &str) -> String {
     let text = crate::text::printable_line(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}")
+    } else {
+        text
+    }
 }

@@ -11,12 +11,22 @@ use crate::verdict::Verdict;
 pub fn render(judgement: &Judgement, language: &str) -> Screen {
     let mut screen = Screen::default();
     let verdict = judgement.verdict;
-    screen.put(style_of(verdict).bold(), format_args!("{verdict} {}", verdict.meaning()));
+    screen.put(
+        style_of(verdict).bold(),
+        format_args!("{verdict} {}", verdict.meaning()),
+    );
     if let Some(score) = judgement.score.filter(|_| !judgement.groups.is_empty()) {
         screen.put(BOLD, format_args!("  {score}/{}", judgement.max_score));
     }
-    let style = if judgement.style == Style::Function { "function" } else { "program" };
-    screen.line(DIM, format_args!("  {}, {language}, {style} style", judgement.problem));
+    let style = if judgement.style == Style::Function {
+        "function"
+    } else {
+        "program"
+    };
+    screen.line(
+        DIM,
+        format_args!("  {}, {language}, {style} style", judgement.problem),
+    );
     if verdict == Verdict::JudgeError {
         return screen;
     }
@@ -27,7 +37,10 @@ pub fn render(judgement: &Judgement, language: &str) -> Screen {
     groups(&mut screen, judgement);
     extremes(&mut screen, judgement);
     if let Some(failure) = &judgement.failure {
-        screen.end_line().put(style_of(verdict).bold(), &failure.case).line(PLAIN, format_args!(": {}", failure.message));
+        screen
+            .end_line()
+            .put(style_of(verdict).bold(), &failure.case)
+            .line(PLAIN, format_args!(": {}", failure.message));
         details(&mut screen, failure, verdict);
     }
     screen
@@ -40,39 +53,94 @@ fn groups(screen: &mut Screen, judgement: &Judgement) {
         let failed = cases.iter().find(|case| case.verdict != Verdict::Accepted);
         let verdict = failed.map_or(Verdict::Accepted, |case| case.verdict);
         let group = judgement.groups.iter().find(|group| group.name == name);
-        let mut detail = format!("{} of {} passed", with(Verdict::Accepted), count(cases.len(), "case"));
+        let mut detail = format!(
+            "{} of {} passed",
+            with(Verdict::Accepted),
+            count(cases.len(), "case")
+        );
         detail.extend(failed.map(|case| format!(", first failure {}", case.id)));
-        detail.extend(Some(with(Verdict::Skipped)).filter(|&skipped| skipped > 0).map(|skipped| format!(", {skipped} skipped")));
+        detail.extend(
+            Some(with(Verdict::Skipped))
+                .filter(|&skipped| skipped > 0)
+                .map(|skipped| format!(", {skipped} skipped")),
+        );
         let score = group.map(|group| format!("{}/{}", group.score, group.max_score));
-        vec![cell(PLAIN, name), cell(style_of(verdict), verdict), cell(PLAIN, score.unwrap_or_default()), cell(DIM, detail)]
+        vec![
+            cell(PLAIN, name),
+            cell(style_of(verdict), verdict),
+            cell(PLAIN, score.unwrap_or_default()),
+            cell(DIM, detail),
+        ]
     };
-    let rows: Vec<_> = judgement.cases.chunk_by(|a, b| a.group() == b.group()).map(row).collect();
+    let rows: Vec<_> = judgement
+        .cases
+        .chunk_by(|a, b| a.group() == b.group())
+        .map(row)
+        .collect();
     screen.end_line().table("  ", &rows);
 }
 
 /// The slowest and the largest case, against the limits.
 fn extremes(screen: &mut Screen, judgement: &Judgement) {
     let limits = judgement.limits;
-    let slowest = judgement.cases.iter().filter_map(|case| Some((case.cpu_ms?, case))).max_by(|a, b| a.0.total_cmp(&b.0));
-    let largest = judgement.cases.iter().filter_map(|case| Some((case.memory_kib?, case))).max_by_key(|(kib, _)| *kib);
-    let (Some((cpu, slowest)), Some((kib, largest))) = (slowest, largest) else { return };
-    let mut memory = format!("{} of {}", Size::from_kib(kib), Size::from_kib(limits.memory_kib));
+    let slowest = judgement
+        .cases
+        .iter()
+        .filter_map(|case| Some((case.cpu_ms?, case)))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    let largest = judgement
+        .cases
+        .iter()
+        .filter_map(|case| Some((case.memory_kib?, case)))
+        .max_by_key(|(kib, _)| *kib);
+    let (Some((cpu, slowest)), Some((kib, largest))) = (slowest, largest) else {
+        return;
+    };
+    let mut memory = format!(
+        "{} of {}",
+        Size::from_kib(kib),
+        Size::from_kib(limits.memory_kib)
+    );
     if limits.allowance_kib > 0 {
-        memory += &format!(" + {} for the runtime", Size::from_kib(limits.allowance_kib));
+        memory += &format!(
+            " + {} for the runtime",
+            Size::from_kib(limits.allowance_kib)
+        );
     }
     let mut rows = vec![
-        vec![cell(PLAIN, "slowest"), cell(DIM, &slowest.id), cell(PLAIN, format!("{} of {}", duration(cpu), duration(limits.cpu_ms)))],
-        vec![cell(PLAIN, "largest"), cell(DIM, &largest.id), cell(PLAIN, memory)],
+        vec![
+            cell(PLAIN, "slowest"),
+            cell(DIM, &slowest.id),
+            cell(
+                PLAIN,
+                format!("{} of {}", duration(cpu), duration(limits.cpu_ms)),
+            ),
+        ],
+        vec![
+            cell(PLAIN, "largest"),
+            cell(DIM, &largest.id),
+            cell(PLAIN, memory),
+        ],
     ];
     let rerun = judgement.cases.iter().filter(|case| case.rerun);
-    rows.extend(rerun.map(|case| vec![cell(PLAIN, "rerun"), cell(DIM, &case.id), cell(PLAIN, "its time was in doubt, so it ran again alone")]));
+    rows.extend(rerun.map(|case| {
+        vec![
+            cell(PLAIN, "rerun"),
+            cell(DIM, &case.id),
+            cell(PLAIN, "its time was in doubt, so it ran again alone"),
+        ]
+    }));
     screen.end_line().table("  ", &rows);
 }
 
 fn details(screen: &mut Screen, failure: &Failure, verdict: Verdict) {
     screen.section("Input", &failure.input);
     if verdict == Verdict::WrongAnswer {
-        screen.end_line().put(BOLD, "Output").put(GOOD, "  - expected").line(BAD, "  + yours");
+        screen
+            .end_line()
+            .put(BOLD, "Output")
+            .put(GOOD, "  - expected")
+            .line(BAD, "  + yours");
         for line in diff(&failure.expected, &failure.actual) {
             let (style, mark) = match line.kind {
                 DiffKind::Same => (PLAIN, "    "),
@@ -81,12 +149,23 @@ fn details(screen: &mut Screen, failure: &Failure, verdict: Verdict) {
             };
             screen.put(style, mark);
             for part in &line.parts {
-                screen.put(if part.emphasised { style.bold().underline() } else { style }, &part.text);
+                screen.put(
+                    if part.emphasised {
+                        style.bold().underline()
+                    } else {
+                        style
+                    },
+                    &part.text,
+                );
             }
             screen.end_line();
         }
     } else {
-        screen.section("Expected", &failure.expected).section("Output", &failure.actual);
+        screen
+            .section("Expected", &failure.expected)
+            .section("Output", &failure.actual);
     }
-    screen.section("Printed (not judged)", &failure.printed).section("Standard error", &failure.stderr);
+    screen
+        .section("Printed (not judged)", &failure.printed)
+        .section("Standard error", &failure.stderr);
 }

@@ -36,7 +36,11 @@ pub fn cell(style: Style, text: impl Display) -> Cell {
 impl Screen {
     /// Adds text that stays on the current line.
     pub fn put(&mut self, style: Style, text: impl Display) -> &mut Self {
-        let _ = write!(self.0, "{style}{}{style:#}", printable_line(&text.to_string()));
+        let _ = write!(
+            self.0,
+            "{style}{}{style:#}",
+            printable_line(&text.to_string())
+        );
         self
     }
 
@@ -63,18 +67,31 @@ impl Screen {
 
     /// A heading and an indented text, unless the text is empty.
     pub fn section(&mut self, title: impl Display, text: &str) -> &mut Self {
-        if text.trim().is_empty() { self } else { self.heading(title).lines("  ", PLAIN, text) }
+        if text.trim().is_empty() {
+            self
+        } else {
+            self.heading(title).lines("  ", PLAIN, text)
+        }
     }
 
     pub fn table(&mut self, indent: &str, rows: &[Vec<Cell>]) -> &mut Self {
         let width = |cell: &Cell| printable_line(&cell.1).width();
         let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..columns).map(|column| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0)).collect();
+        let widths: Vec<usize> = (0..columns)
+            .map(|column| {
+                rows.iter()
+                    .filter_map(|row| row.get(column))
+                    .map(width)
+                    .max()
+                    .unwrap_or(0)
+            })
+            .collect();
         for row in rows {
             let mut gap = indent.len();
             for (cell, column_width) in row.iter().zip(&widths) {
                 if !cell.1.is_empty() {
-                    self.put(PLAIN, " ".repeat(std::mem::take(&mut gap))).put(cell.0, &cell.1);
+                    self.put(PLAIN, " ".repeat(std::mem::take(&mut gap)))
+                        .put(cell.0, &cell.1);
                 }
                 gap += column_width - width(cell) + 2;
             }

@@ -37,12 +37,20 @@ pub struct Channel {
 impl Channel {
     /// One end, and the descriptor of the other.
     pub fn pair() -> io::Result<(Self, OwnedFd)> {
-        let (ours, theirs) = socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        let (ours, theirs) = socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )?;
         Ok((Self::new(ours), theirs))
     }
 
     pub fn new(socket: OwnedFd) -> Self {
-        Self { socket, packet: vec![0; MAX_PACKET] }
+        Self {
+            socket,
+            packet: vec![0; MAX_PACKET],
+        }
     }
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
@@ -52,7 +60,14 @@ impl Channel {
         if !descriptors.is_empty() {
             control.push(SendAncillaryMessage::ScmRights(descriptors));
         }
-        retry_on_intr(|| sendmsg(&self.socket, &[IoSlice::new(&bytes)], &mut control, SendFlags::NOSIGNAL))?;
+        retry_on_intr(|| {
+            sendmsg(
+                &self.socket,
+                &[IoSlice::new(&bytes)],
+                &mut control,
+                SendFlags::NOSIGNAL,
+            )
+        })?;
         Ok(())
     }
 
@@ -73,7 +88,10 @@ impl Channel {
                 descriptors.extend(rights);
             }
         }
-        Ok((serde_json::from_slice(&self.packet[..received.bytes])?, descriptors))
+        Ok((
+            serde_json::from_slice(&self.packet[..received.bytes])?,
+            descriptors,
+        ))
     }
 }
 

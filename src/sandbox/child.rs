@@ -1,100 +1,260 @@
 //! From `fork` to `execve`: the child gives up what only the helper may do.
+//!
+//! Every page that the child touches before `execve` counts towards the program's peak memory, and
+//! one touch of a file maps up to 2 MiB of it. So the helper writes the set-up down as a list of
+//! system calls, and the child runs one small loop over it.
 
-use super::{Access, Command, Role, landlock, seccomp};
+use super::{Access, Command, seccomp};
 use crate::error::{Error, OrFault, Result};
+use libc::{c_char, c_long};
 use rustix::pipe::{PipeFlags, pipe_with};
-use rustix::process::{Pid, Resource, Rlimit, Signal};
-use std::convert::Infallible;
-use std::ffi::{CString, c_char};
+use rustix::process::{Pid, Resource};
+use seccompiler::BpfProgram;
+use std::ffi::CString;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 
 pub struct Launcher {
-    role: Role,
-    seccomp: bool,
     ruleset: Option<OwnedFd>,
+    filter: Option<BpfProgram>,
     /// Where a child says why it could not start. It closes on `execve`, so no program can write there.
     faults: (OwnedFd, OwnedFd),
+    /// What each step of the last child was for.
+    purposes: Vec<&'static str>,
+}
+
+struct Step {
+    purpose: &'static str,
+    call: c_long,
+    arguments: [usize; 4],
+    /// What the call returns when it works.
+    expected: c_long,
+    /// Where to store the result, if it is not known beforehand.
+    store: *mut u32,
+}
+
+impl Step {
+    fn new(purpose: &'static str, call: c_long, arguments: [usize; 4]) -> Self {
+        Self {
+            purpose,
+            call,
+            arguments,
+            expected: 0,
+            store: std::ptr::null_mut(),
+        }
+    }
 }
 
 impl Launcher {
     pub fn new(access: &Access, ruleset: Option<OwnedFd>) -> io::Result<Self> {
         restore_default_signals();
+        fence_off(fork_and_run as *const ());
+        fence_off(libc::syscall as *const ());
+        let filter = access
+            .walls
+            .seccomp
+            .then(|| seccomp::child_filter(access.role))
+            .transpose()
+            .map_err(io::Error::other)?;
         Ok(Self {
-            role: access.role,
-            seccomp: access.walls.seccomp,
             ruleset,
+            filter,
             faults: pipe_with(PipeFlags::CLOEXEC | PipeFlags::NONBLOCK)?,
+            purposes: Vec::new(),
         })
     }
 
-    pub fn spawn(&self, command: &Command, descriptors: Vec<OwnedFd>) -> Result<Pid> {
+    pub fn spawn(&mut self, command: &Command, descriptors: Vec<OwnedFd>) -> Result<Pid> {
         let arguments = CStrings::new(&command.arguments)?;
         let environment = CStrings::new(&command.environment)?;
-        let helper = rustix::process::getpid();
-        if let Some(child) = fork().or_fault("cannot start a process")? {
-            return Ok(child);
+        // A backstop only: the helper stops the child sooner and more exactly.
+        let cpu = [rustix::process::getrlimit(Resource::Cpu)
+            .maximum
+            .unwrap_or(u64::MAX)
+            .min(command.cpu.as_secs() + 2); 2];
+        let no_signals = 0u64;
+        let helper = rustix::process::getpid().as_raw_pid().into();
+
+        let mut steps = vec![
+            Step::new(
+                "ask to die with the helper",
+                libc::SYS_prctl,
+                [
+                    libc::PR_SET_PDEATHSIG as usize,
+                    libc::SIGKILL as usize,
+                    0,
+                    0,
+                ],
+            ),
+            Step {
+                expected: helper,
+                ..Step::new("find the helper", libc::SYS_getppid, [0; 4])
+            },
+            Step::new("start a process group", libc::SYS_setpgid, [0; 4]),
+            Step::new(
+                "limit its CPU time",
+                libc::SYS_prlimit64,
+                [0, libc::RLIMIT_CPU as usize, address(&cpu), 0],
+            ),
+            Step::new(
+                "unblock signals",
+                libc::SYS_rt_sigprocmask,
+                [libc::SIG_SETMASK as usize, address(&no_signals), 0, 8],
+            ),
+        ];
+        for (target, descriptor) in descriptors.iter().enumerate() {
+            let step = Step::new(
+                "take its descriptors",
+                libc::SYS_dup3,
+                [descriptor.as_raw_fd() as usize, target, 0, 0],
+            );
+            steps.push(Step {
+                expected: target as c_long,
+                ..step
+            });
         }
-        let Err(fault) = self.set_up(command, &descriptors, helper).and_then(|()| execute(&arguments, &environment));
-        let _ = rustix::io::write(&self.faults.1, fault.to_string().as_bytes());
-        // SAFETY: `_exit` takes no pointer, and skips the clean-up that belongs to the helper.
-        unsafe { libc::_exit(127) }
+        if let Some(ruleset) = &self.ruleset {
+            steps.push(Step::new(
+                "enter Landlock",
+                libc::SYS_landlock_restrict_self,
+                [ruleset.as_raw_fd() as usize, 0, 0, 0],
+            ));
+        }
+        let program = self.filter.as_mut().map(|filter| {
+            let (length, first) = (
+                filter.len(),
+                filter.as_mut_ptr().cast::<libc::sock_filter>(),
+            );
+            for (index, _) in filter
+                .iter()
+                .enumerate()
+                .filter(|(_, instruction)| instruction.k == seccomp::OWN_ID as u32)
+            {
+                let store = first
+                    .wrapping_add(index)
+                    .wrapping_byte_add(std::mem::offset_of!(libc::sock_filter, k))
+                    .cast();
+                steps.push(Step {
+                    store,
+                    ..Step::new("learn its process id", libc::SYS_getpid, [0; 4])
+                });
+            }
+            libc::sock_fprog {
+                len: length as u16,
+                filter: first,
+            }
+        });
+        if let Some(program) = &program {
+            steps.push(Step::new(
+                "install its seccomp filter",
+                libc::SYS_seccomp,
+                [
+                    libc::SECCOMP_SET_MODE_FILTER as usize,
+                    0,
+                    address(program),
+                    0,
+                ],
+            ));
+        }
+        let execve = [
+            arguments.pointers[0] as usize,
+            address(&arguments.pointers[0]),
+            address(&environment.pointers[0]),
+            0,
+        ];
+        steps.push(Step::new("execute it", libc::SYS_execve, execve));
+
+        self.purposes = steps.iter().map(|step| step.purpose).collect();
+        // SAFETY: the steps point to locals and to `self.filter`, all alive until this returns.
+        let child =
+            unsafe { fork_and_run(steps.as_ptr() as usize, self.faults.1.as_raw_fd().into()) };
+        Pid::from_raw(child.max(0) as i32)
+            .ok_or_else(io::Error::last_os_error)
+            .or_fault("cannot start a process")
     }
 
     /// Fails if the child that has just ended never reached its program.
-    pub fn check_started(&self) -> Result<()> {
-        let mut text = [0; 1024];
-        match rustix::io::read(&self.faults.0, &mut text) {
-            Ok(length) => Err(Error::judge(String::from_utf8_lossy(&text[..length]))),
-            Err(_) => Ok(()),
+    pub fn check_started(&self, command: &Command) -> Result<()> {
+        let mut fault = [0; 2];
+        if rustix::io::read(&self.faults.0, &mut fault).is_err() {
+            return Ok(());
         }
-    }
-
-    fn set_up(&self, command: &Command, descriptors: &[OwnedFd], helper: Pid) -> Result<()> {
-        die_with(helper).or_fault("cannot tie a child to the helper")?;
-        rustix::process::setpgid(None, None).or_fault("cannot start a process group")?;
-        install(descriptors).or_fault("cannot pass a child its descriptors")?;
-        limit_cpu(command).or_fault("cannot limit a child's CPU time")?;
-        unblock_signals();
-        if let Some(ruleset) = &self.ruleset {
-            landlock::enter(ruleset).or_fault("cannot enter the Landlock ruleset")?;
-        }
-        if self.seccomp {
-            seccomp::confine_child(self.role).or_fault("cannot install a child's seccomp filter")?;
-        }
-        Ok(())
+        let (purpose, cause) = (
+            self.purposes[usize::from(fault[0])],
+            io::Error::from_raw_os_error(fault[1].into()),
+        );
+        Err(Error::judge(format!(
+            "cannot start {}: the sandbox could not {purpose}: {cause}",
+            command.arguments.first().map_or("", String::as_str)
+        )))
     }
 }
 
-/// Returns `None` in the child. For the helper only, which never has a second thread.
+/// Makes the pages of this code a mapping of their own, so that running it maps no others.
+fn fence_off(code: *const ()) {
+    let page = rustix::param::page_size();
+    // SAFETY: this advice is a hint about reading ahead, and changes no memory.
+    unsafe {
+        libc::madvise(
+            code.cast_mut()
+                .map_addr(|address| address / page * page)
+                .cast(),
+            2 * page,
+            libc::MADV_RANDOM,
+        )
+    };
+}
+
+fn address<T>(value: &T) -> usize {
+    std::ptr::from_ref(value).expose_provenance()
+}
+
+/// Returns the child's id, or -1. The child takes the steps, and on a failure writes the step's
+/// index and the error's number to `faults`. It calls no Rust function, not even unoptimised.
+///
+/// # Safety
+/// `steps` is the address of steps that end in `execve`, and whose pointers are valid. The process has one thread.
+#[inline(never)]
+unsafe fn fork_and_run(steps: usize, faults: c_long) -> c_long {
+    const STRIDE: usize = size_of::<Step>();
+    // SAFETY: as the caller promises; the child works on its own copy of this memory.
+    unsafe {
+        let errno = libc::__errno_location();
+        let child = libc::syscall(
+            libc::SYS_clone,
+            libc::SIGCHLD as c_long,
+            0usize,
+            0usize,
+            0usize,
+            0usize,
+        );
+        if child != 0 {
+            return child;
+        }
+        let mut index = 0;
+        loop {
+            let step = &*((steps + index * STRIDE) as *const Step);
+            let [a, b, c, d] = step.arguments;
+            let result = libc::syscall(step.call, a, b, c, d, 0usize);
+            if step.store as usize != 0 {
+                *step.store = result as u32;
+            } else if result != step.expected {
+                let fault = [index as u8, *errno as u8];
+                libc::syscall(libc::SYS_write, faults, &raw const fault, 2usize);
+                libc::_exit(127);
+            }
+            index += 1;
+        }
+    }
+}
+
+/// Returns `None` in the child. Only for a process that has one thread.
 pub fn fork() -> io::Result<Option<Pid>> {
     // SAFETY: with one thread, no lock is held, and the child may go on running ordinary code.
     match unsafe { libc::fork() } {
         -1 => Err(io::Error::last_os_error()),
         child => Ok(Pid::from_raw(child)),
     }
-}
-
-fn die_with(helper: Pid) -> io::Result<()> {
-    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    if rustix::process::getppid() == Some(helper) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
-}
-
-fn install(descriptors: &[OwnedFd]) -> io::Result<()> {
-    for (target, descriptor) in (0..).zip(descriptors) {
-        // SAFETY: this replaces descriptors 0 to 3, which the child does not use again before `execve`.
-        if unsafe { libc::dup2(descriptor.as_raw_fd(), target) } == -1 {
-            return Err(io::Error::last_os_error());
-        }
-    }
-    Ok(())
-}
-
-/// A backstop only: the helper stops the child sooner and more exactly.
-fn limit_cpu(command: &Command) -> rustix::io::Result<()> {
-    let inherited = rustix::process::getrlimit(Resource::Cpu).maximum.unwrap_or(u64::MAX);
-    let seconds = Some(inherited.min(command.cpu.as_secs() + 2));
-    rustix::process::setrlimit(Resource::Cpu, Rlimit { current: seconds, maximum: seconds })
 }
 
 /// An ignored signal would stay ignored across `execve`.
@@ -105,29 +265,27 @@ fn restore_default_signals() {
     }
 }
 
-fn unblock_signals() {
-    // SAFETY: a zeroed `sigset_t` is the empty set, and it outlives the call.
-    unsafe { libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut()) };
-}
-
-fn execute(arguments: &CStrings, environment: &CStrings) -> Result<Infallible> {
-    let program = arguments.strings.first().ok_or_else(|| Error::judge("a command is empty"))?;
-    // SAFETY: both arrays end in a null pointer, and the strings that they point to are alive.
-    unsafe { libc::execve(program.as_ptr(), arguments.pointers.as_ptr(), environment.pointers.as_ptr()) };
-    Err(io::Error::last_os_error()).or_fault(format_args!("cannot execute {}", program.to_string_lossy()))
-}
-
 /// An array of strings as `execve` takes it.
 struct CStrings {
-    strings: Vec<CString>,
+    _strings: Vec<CString>,
     pointers: Vec<*const c_char>,
 }
 
 impl CStrings {
     fn new(texts: &[String]) -> Result<Self> {
-        let strings: Result<Vec<_>, _> = texts.iter().map(|text| CString::new(text.as_str())).collect();
+        let strings: Result<Vec<_>, _> = texts
+            .iter()
+            .map(|text| CString::new(text.as_str()))
+            .collect();
         let strings = strings.or_fault("cannot pass a command on")?;
-        let pointers = strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect();
-        Ok(Self { strings, pointers })
+        let pointers = strings
+            .iter()
+            .map(|string| string.as_ptr())
+            .chain([std::ptr::null()])
+            .collect();
+        Ok(Self {
+            _strings: strings,
+            pointers,
+        })
     }
 }

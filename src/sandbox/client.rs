@@ -48,7 +48,10 @@ impl Sandbox {
             .stderr(Stdio::null())
             .spawn()
             .or_fault(WHAT)?;
-        let mut sandbox = Self { channel, helper: Helper(Some(helper)) };
+        let mut sandbox = Self {
+            channel,
+            helper: Helper(Some(helper)),
+        };
         sandbox.channel.send(access, &[]).or_fault(WHAT)?;
         sandbox.reply()?;
         Ok(sandbox)
@@ -64,18 +67,32 @@ impl Sandbox {
             streams.push(stream);
             writers.push(writer);
         }
-        let descriptors: Vec<_> = [input.as_fd()].into_iter().chain(writers.iter().map(AsFd::as_fd)).collect();
+        let descriptors: Vec<_> = [input.as_fd()]
+            .into_iter()
+            .chain(writers.iter().map(AsFd::as_fd))
+            .collect();
         self.launch(command, &descriptors)?;
 
         // The writing ends stay open here, so that only data and the helper's reply wake us.
         let limit = usize::try_from(command.output.0).unwrap_or(usize::MAX);
         let mut flooded = false;
         loop {
-            let sources = [self.channel.as_fd()].into_iter().chain(streams.iter().map(|s| s.pipe.as_fd()));
-            let mut waits: Vec<_> = sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+            let sources = [self.channel.as_fd()]
+                .into_iter()
+                .chain(streams.iter().map(|s| s.pipe.as_fd()));
+            let mut waits: Vec<_> = sources
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+                .collect();
             retry_on_intr(|| poll(&mut waits, None)).or_fault(WHAT)?;
-            let ready: Vec<bool> = waits.iter().map(|wait| !wait.revents().is_empty()).collect();
-            for (stream, _) in streams.iter_mut().zip(&ready[1..]).filter(|(_, ready)| **ready) {
+            let ready: Vec<bool> = waits
+                .iter()
+                .map(|wait| !wait.revents().is_empty())
+                .collect();
+            for (stream, _) in streams
+                .iter_mut()
+                .zip(&ready[1..])
+                .filter(|(_, ready)| **ready)
+            {
                 stream.drain(limit).or_fault(WHAT)?;
             }
             flooded |= streams.iter().any(|stream| stream.bytes.len() > limit);
@@ -93,12 +110,19 @@ impl Sandbox {
         }
         let mut outputs = streams.into_iter().map(|stream| stream.bytes);
         let mut next = || outputs.next().unwrap_or_default();
-        Ok(Outcome { usage, stdout: next(), stderr: next(), result: next() })
+        Ok(Outcome {
+            usage,
+            stdout: next(),
+            stderr: next(),
+            result: next(),
+        })
     }
 
     fn launch(&mut self, command: &Command, descriptors: &[BorrowedFd]) -> Result<()> {
         let request = Request::Run(command.clone());
-        self.channel.send(&request, descriptors).or_fault("the sandbox's helper died")
+        self.channel
+            .send(&request, descriptors)
+            .or_fault("the sandbox's helper died")
     }
 
     fn stop(&self) {
@@ -107,7 +131,8 @@ impl Sandbox {
     }
 
     fn finish(&mut self) -> Result<Usage> {
-        self.reply()?.ok_or_else(|| Error::judge("the sandbox's helper answered out of turn"))
+        self.reply()?
+            .ok_or_else(|| Error::judge("the sandbox's helper answered out of turn"))
     }
 
     fn reply(&mut self) -> Result<Option<Usage>> {
@@ -136,7 +161,11 @@ impl Drop for Helper {
 
 /// Waits until the helpers of all dropped sandboxes have gone.
 pub fn wait_for_helpers() {
-    for mut helper in ENDING.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+    for mut helper in ENDING
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .drain(..)
+    {
         let _ = helper.wait();
     }
 }
@@ -144,9 +173,15 @@ pub fn wait_for_helpers() {
 /// The input as a file in memory that nobody can change. Unlike a pipe, it can be left unread,
 /// mapped, or opened again as `/dev/stdin`.
 fn sealed(input: &[u8]) -> io::Result<File> {
-    let file = File::from(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    let file = File::from(memfd_create(
+        "input",
+        MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+    )?);
     file.write_all_at(input, 0)?;
-    fcntl_add_seals(&file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
+    fcntl_add_seals(
+        &file,
+        SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE,
+    )?;
     Ok(file)
 }
 
@@ -160,7 +195,13 @@ impl Stream {
     fn open() -> io::Result<(Self, OwnedFd)> {
         let (pipe, writer) = pipe_with(PipeFlags::CLOEXEC)?;
         rustix::io::ioctl_fionbio(&pipe, true)?;
-        Ok((Self { pipe, bytes: Vec::new() }, writer))
+        Ok((
+            Self {
+                pipe,
+                bytes: Vec::new(),
+            },
+            writer,
+        ))
     }
 
     /// Reads what is there, and stops soon after `limit`.

@@ -33,8 +33,10 @@ pub fn serve() -> ExitCode {
 }
 
 fn answer_requests(channel: &mut Channel) -> Result<()> {
-    let (access, _): (Access, _) = channel.receive().or_fault("no settings came from the judge")?;
-    let (launcher, watcher) = build_walls(&access)?;
+    let (access, _): (Access, _) = channel
+        .receive()
+        .or_fault("no settings came from the judge")?;
+    let (mut launcher, watcher) = build_walls(&access)?;
     let mut reply = Reply::Ready;
     while channel.send(&reply, &[]).is_ok() {
         let (command, descriptors) = loop {
@@ -48,7 +50,7 @@ fn answer_requests(channel: &mut Channel) -> Result<()> {
         let started = std::time::Instant::now();
         let child = launcher.spawn(&command, descriptors)?;
         let usage = watcher.watch(child, started, &command, channel.as_fd())?;
-        launcher.check_started()?;
+        launcher.check_started(&command)?;
         check_stack(&access, &usage)?;
         reply = Reply::Ended(usage);
     }
@@ -64,8 +66,13 @@ fn build_walls(access: &Access) -> Result<(Launcher, Watcher)> {
     if access.walls.namespaces {
         namespaces::enter(access).or_fault("cannot set up namespaces")?;
     }
-    std::env::set_current_dir(&access.folder).or_fault(format_args!("cannot enter {}", access.folder.display()))?;
-    let ruleset = access.walls.landlock.then(|| landlock::ruleset(access)).transpose()?;
+    std::env::set_current_dir(&access.folder)
+        .or_fault(format_args!("cannot enter {}", access.folder.display()))?;
+    let ruleset = access
+        .walls
+        .landlock
+        .then(|| landlock::ruleset(access))
+        .transpose()?;
     let watcher = Watcher::new(access).or_fault("cannot watch children")?;
     let launcher = Launcher::new(access, ruleset).or_fault("cannot prepare to start children")?;
     set_limits(access).or_fault("cannot set resource limits")?;
@@ -89,7 +96,11 @@ fn close_inherited_descriptors() {
 }
 
 fn set_limits(access: &Access) -> rustix::io::Result<()> {
-    let within = |resource, wanted: u64| getrlimit(resource).maximum.map_or(wanted, |most| wanted.min(most));
+    let within = |resource, wanted: u64| {
+        getrlimit(resource)
+            .maximum
+            .map_or(wanted, |most| wanted.min(most))
+    };
     // Each thread's stack counts in full towards the data limit, touched or not.
     let data = Size(access.memory.0.saturating_mul(MAX_THREADS)) + access.largest_mapping();
     for (resource, wanted) in [
@@ -102,21 +113,42 @@ fn set_limits(access: &Access) -> rustix::io::Result<()> {
         (Resource::Sigpending, 1024),
     ] {
         let limit = Some(within(resource, wanted));
-        setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+        setrlimit(
+            resource,
+            Rlimit {
+                current: limit,
+                maximum: limit,
+            },
+        )?;
     }
     // The hard limit stays, since programs raise their own stack. Its use counts as memory.
     let current = Some(within(Resource::Stack, access.memory.0));
-    setrlimit(Resource::Stack, Rlimit { current, ..getrlimit(Resource::Stack) })
+    setrlimit(
+        Resource::Stack,
+        Rlimit {
+            current,
+            ..getrlimit(Resource::Stack)
+        },
+    )
 }
 
 /// A crash that the user's own `ulimit -s` may have caused is not the program's fault.
 fn check_stack(access: &Access, usage: &Usage) -> Result<()> {
-    let crashed = matches!(usage.ending, Ending::Signalled(libc::SIGSEGV | libc::SIGABRT));
-    match crashed.then(|| getrlimit(Resource::Stack).current).flatten().map(Size) {
-        Some(stack) if stack < access.memory && usage.memory.0 >= stack.0 / 10 * 9 => Err(Error::judge(format!(
-            "the program may have outgrown a stack of {stack}, which is all that this shell's hard limit allows\n\
+    let crashed = matches!(
+        usage.ending,
+        Ending::Signalled(libc::SIGSEGV | libc::SIGABRT)
+    );
+    match crashed
+        .then(|| getrlimit(Resource::Stack).current)
+        .flatten()
+        .map(Size)
+    {
+        Some(stack) if stack < access.memory && usage.memory.0 >= stack.0 / 10 * 9 => {
+            Err(Error::judge(format!(
+                "the program may have outgrown a stack of {stack}, which is all that this shell's hard limit allows\n\
              help: run the judge in a shell where `ulimit -Hs` prints `unlimited`"
-        ))),
+            )))
+        }
         _ => Ok(()),
     }
 }
@@ -125,7 +157,14 @@ fn drop_privileges() -> rustix::io::Result<()> {
     // With this set, not even root regains capabilities by executing a program.
     rustix::thread::set_no_new_privs(true)?;
     let none = CapabilitySet::empty();
-    rustix::thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    rustix::thread::set_capabilities(
+        None,
+        CapabilitySets {
+            effective: none,
+            permitted: none,
+            inheritable: none,
+        },
+    )?;
     // Keeps children out of the helper's memory and descriptors under /proc.
     rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)
 }

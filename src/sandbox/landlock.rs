@@ -3,11 +3,10 @@
 use super::Access;
 use crate::error::{Error, OrFault, Result};
 use landlock::{
-    ABI, Access as _, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
-    path_beneath_rules,
+    ABI, Access as _, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    Scope, path_beneath_rules,
 };
-use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 
 /// The newest rights that we use. An older kernel enforces those that it knows.
 const RIGHTS: ABI = ABI::V6;
@@ -15,13 +14,21 @@ const RIGHTS: ABI = ABI::V6;
 pub fn is_supported() -> bool {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory and creates nothing.
-    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_VERSION) > 0 }
+    unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            0usize,
+            0usize,
+            ASK_VERSION,
+        ) > 0
+    }
 }
 
 pub fn ruleset(access: &Access) -> Result<OwnedFd> {
     let build = || -> Result<Option<OwnedFd>, RulesetError> {
         let read = AccessFs::from_read(RIGHTS);
-        let write = AccessFs::from_all(RIGHTS) & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSock);
+        let write = AccessFs::from_all(RIGHTS)
+            & !(AccessFs::MakeBlock | AccessFs::MakeChar | AccessFs::MakeSock);
         // In its own namespaces, /proc shows nothing but the sandbox.
         let own_proc = access.walls.namespaces.then_some("/proc");
         let ruleset = Ruleset::default()
@@ -31,18 +38,18 @@ pub fn ruleset(access: &Access) -> Result<OwnedFd> {
             .create()?
             .add_rules(path_beneath_rules(&access.read, read))?
             .add_rules(path_beneath_rules(own_proc, read))?
-            .add_rules(path_beneath_rules(["/dev/urandom", "/dev/random"], AccessFs::ReadFile))?
-            .add_rules(path_beneath_rules(["/dev/null"], AccessFs::ReadFile | AccessFs::WriteFile))?
+            .add_rules(path_beneath_rules(
+                ["/dev/urandom", "/dev/random"],
+                AccessFs::ReadFile,
+            ))?
+            .add_rules(path_beneath_rules(
+                ["/dev/null"],
+                AccessFs::ReadFile | AccessFs::WriteFile,
+            ))?
             .add_rules(path_beneath_rules(&access.write, write))?;
         Ok(ruleset.into())
     };
-    build().or_fault("cannot build the Landlock ruleset")?.ok_or_else(|| Error::judge("this kernel has no Landlock"))
-}
-
-pub fn enter(ruleset: &OwnedFd) -> io::Result<()> {
-    // SAFETY: the call takes a descriptor and flags, and reads no memory.
-    match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
-    }
+    build()
+        .or_fault("cannot build the Landlock ruleset")?
+        .ok_or_else(|| Error::judge("this kernel has no Landlock"))
 }

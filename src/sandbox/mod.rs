@@ -32,7 +32,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 /// Shared libraries, which every program may read.
-pub const LIBRARIES: &[&str] = &["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"];
+pub const LIBRARIES: &[&str] = &[
+    "/lib",
+    "/lib64",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/lib",
+    "/etc/ld.so.cache",
+];
 /// Threads of a program, or processes and threads of a compiler.
 pub const MAX_THREADS: u64 = 128;
 /// The largest file that a compiler may write.
@@ -111,6 +118,8 @@ impl Access {
     /// The most static data that the kernel is sure to load.
     pub fn largest_image(&self) -> Size {
         let machine = rustix::system::sysinfo();
-        self.largest_mapping().min(Size(machine.totalram.saturating_mul(machine.mem_unit.into())))
+        self.largest_mapping().min(Size(
+            machine.totalram.saturating_mul(machine.mem_unit.into()),
+        ))
     }
 }

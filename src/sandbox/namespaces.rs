@@ -3,7 +3,8 @@
 use super::{Access, child};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 use rustix::mount::{
-    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change, mount_remount, unmount,
+    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind_recursive, mount_change,
+    mount_remount, unmount,
 };
 use rustix::process::{Signal, WaitOptions};
 use rustix::thread::UnshareFlags;
@@ -19,9 +20,16 @@ const OLD_ROOT: &str = "/.old";
 /// Returns in a new process, the first of the new namespaces. The calling one waits for it and exits.
 pub fn enter(access: &Access) -> io::Result<()> {
     let view = View::of(access);
-    let (user, group) = (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
+    let (user, group) = (
+        rustix::process::geteuid().as_raw(),
+        rustix::process::getegid().as_raw(),
+    );
     // SAFETY: the hazard is in unsharing the descriptor table, which these flags leave alone.
-    unsafe { rustix::thread::unshare_unsafe(UnshareFlags::NEWUSER | UnshareFlags::NEWNS | UnshareFlags::NEWPID) }?;
+    unsafe {
+        rustix::thread::unshare_unsafe(
+            UnshareFlags::NEWUSER | UnshareFlags::NEWNS | UnshareFlags::NEWPID,
+        )
+    }?;
     fs::write("/proc/self/setgroups", "deny")?;
     fs::write("/proc/self/uid_map", format!("{user} {user} 1"))?;
     fs::write("/proc/self/gid_map", format!("{group} {group} 1"))?;
@@ -33,7 +41,10 @@ pub fn enter(access: &Access) -> io::Result<()> {
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
 
     let inert = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
-    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
+    mount_change(
+        "/",
+        MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+    )?;
     // Any folder would do as a place for the new root. This one always exists.
     mount("root", "/proc", "tmpfs", inert, c"mode=755")?;
     let old_root = format!("/proc{OLD_ROOT}");
@@ -42,11 +53,21 @@ pub fn enter(access: &Access) -> io::Result<()> {
     std::env::set_current_dir("/")?;
     view.mount()?;
     fs::create_dir_all("/proc")?;
-    mount("proc", "/proc", "proc", inert | MountFlags::RDONLY, c"subset=pid")
-        .or_else(|_| mount("proc", "/proc", "proc", inert | MountFlags::RDONLY, None))?;
+    mount(
+        "proc",
+        "/proc",
+        "proc",
+        inert | MountFlags::RDONLY,
+        c"subset=pid",
+    )
+    .or_else(|_| mount("proc", "/proc", "proc", inert | MountFlags::RDONLY, None))?;
     unmount(OLD_ROOT, UnmountFlags::DETACH)?;
     fs::remove_dir(OLD_ROOT)?;
-    Ok(mount_remount("/", inert | MountFlags::BIND | MountFlags::RDONLY, "")?)
+    Ok(mount_remount(
+        "/",
+        inert | MountFlags::BIND | MountFlags::RDONLY,
+        "",
+    )?)
 }
 
 /// What the new root holds, each thing at the path that it has outside.
@@ -61,15 +82,27 @@ impl View {
     fn of(access: &Access) -> Self {
         let mut view = Self::default();
         let devices = ["/dev/null", "/dev/urandom", "/dev/random"].map(PathBuf::from);
-        for (paths, writable) in [(&access.read[..], false), (&devices[..], false), (&access.write[..], true)] {
+        for (paths, writable) in [
+            (&access.read[..], false),
+            (&devices[..], false),
+            (&access.write[..], true),
+        ] {
             for path in paths {
                 if let Some(real) = view.resolve(path, 40) {
                     view.mounts.insert(real, writable);
                 }
             }
         }
-        for (link, target) in [("fd", "fd"), ("stdin", "fd/0"), ("stdout", "fd/1"), ("stderr", "fd/2")] {
-            view.links.insert(Path::new("/dev").join(link), Path::new("/proc/self").join(target));
+        for (link, target) in [
+            ("fd", "fd"),
+            ("stdin", "fd/0"),
+            ("stdout", "fd/1"),
+            ("stderr", "fd/2"),
+        ] {
+            view.links.insert(
+                Path::new("/dev").join(link),
+                Path::new("/proc/self").join(target),
+            );
         }
         view
     }
@@ -97,7 +130,9 @@ impl View {
     }
 
     fn is_inside_a_mount(&self, path: &Path) -> bool {
-        path.ancestors().skip(1).any(|folder| self.mounts.contains_key(folder))
+        path.ancestors()
+            .skip(1)
+            .any(|folder| self.mounts.contains_key(folder))
     }
 
     fn mount(&self) -> io::Result<()> {
@@ -119,7 +154,11 @@ impl View {
                 make_read_only(path)?;
             }
         }
-        for (link, target) in self.links.iter().filter(|(link, _)| !self.is_inside_a_mount(link)) {
+        for (link, target) in self
+            .links
+            .iter()
+            .filter(|(link, _)| !self.is_inside_a_mount(link))
+        {
             make_parent(link)?;
             symlink(target, link)?;
         }
@@ -133,7 +172,14 @@ fn make_read_only(path: &Path) -> io::Result<()> {
     let attributes: [u64; 4] = [libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID, 0, 0, 0];
     // SAFETY: the name and the attributes outlive the call, and the size given is theirs.
     let result = unsafe {
-        libc::syscall(libc::SYS_mount_setattr, libc::AT_FDCWD, name.as_ptr(), libc::AT_RECURSIVE, attributes.as_ptr(), size_of_val(&attributes))
+        libc::syscall(
+            libc::SYS_mount_setattr,
+            libc::AT_FDCWD,
+            name.as_ptr(),
+            libc::AT_RECURSIVE,
+            attributes.as_ptr(),
+            size_of_val(&attributes),
+        )
     };
     if result == 0 {
         return Ok(());
@@ -141,5 +187,9 @@ fn make_read_only(path: &Path) -> io::Result<()> {
     // Before Linux 5.12. A remount must repeat the flags that the mount came with.
     let had = statvfs(path)?.f_flag & (StatVfsMountFlags::NODEV | StatVfsMountFlags::NOEXEC);
     let kept = MountFlags::from_bits_truncate(had.bits() as u32);
-    Ok(mount_remount(path, kept | MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID, "")?)
+    Ok(mount_remount(
+        path,
+        kept | MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID,
+        "",
+    )?)
 }

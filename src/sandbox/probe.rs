@@ -14,7 +14,11 @@ pub const PROBE_ARGUMENT: &str = "__probe";
 pub fn escapes(walls: Walls, bait: &Path) -> Result<Vec<String>> {
     let judge = std::env::current_exe().or_fault("cannot find the judge's own file")?;
     let command = Command {
-        arguments: vec![judge.to_string_lossy().into_owned(), PROBE_ARGUMENT.into(), bait.to_string_lossy().into_owned()],
+        arguments: vec![
+            judge.to_string_lossy().into_owned(),
+            PROBE_ARGUMENT.into(),
+            bait.to_string_lossy().into_owned(),
+        ],
         environment: Vec::new(),
         cpu: Duration::from_secs(10),
         wall: Duration::from_secs(20),
@@ -22,13 +26,30 @@ pub fn escapes(walls: Walls, bait: &Path) -> Result<Vec<String>> {
         output: Size::from_kib(4),
         result_stream: false,
     };
-    let read = super::LIBRARIES.iter().map(Into::into).chain([judge]).collect();
-    let access = Access { walls, role: Role::Program, folder: "/".into(), read, write: Vec::new(), memory: Size::from_mib(256) };
+    let read = super::LIBRARIES
+        .iter()
+        .map(Into::into)
+        .chain([judge])
+        .collect();
+    let access = Access {
+        walls,
+        role: Role::Program,
+        folder: "/".into(),
+        read,
+        write: Vec::new(),
+        memory: Size::from_mib(256),
+    };
     let outcome = Sandbox::start(&access)?.run(&command, b"")?;
     if outcome.usage.ending != Ending::Exited(0) {
-        return Err(Error::judge(format!("the test program did not run: {}", String::from_utf8_lossy(&outcome.stderr))));
+        return Err(Error::judge(format!(
+            "the test program did not run: {}",
+            String::from_utf8_lossy(&outcome.stderr)
+        )));
     }
-    Ok(String::from_utf8_lossy(&outcome.stdout).lines().map(str::to_owned).collect())
+    Ok(String::from_utf8_lossy(&outcome.stdout)
+        .lines()
+        .map(str::to_owned)
+        .collect())
 }
 
 /// The test program's `main`.
@@ -39,12 +60,24 @@ pub fn try_to_escape(bait: &str) -> ExitCode {
     };
     let ways = [
         ("read", std::fs::read(bait).is_ok()),
-        ("write", std::fs::OpenOptions::new().append(true).open(bait).is_ok()),
+        (
+            "write",
+            std::fs::OpenOptions::new().append(true).open(bait).is_ok(),
+        ),
         ("fork", fork()),
-        ("socket", std::os::unix::net::UnixDatagram::unbound().is_ok()),
+        (
+            "socket",
+            std::os::unix::net::UnixDatagram::unbound().is_ok(),
+        ),
         // Signal 0 only asks whether a signal would be allowed.
-        ("signal", rustix::process::getppid().is_some_and(|helper| rustix::process::test_kill_process(helper).is_ok())),
+        (
+            "signal",
+            rustix::process::getppid()
+                .is_some_and(|helper| rustix::process::test_kill_process(helper).is_ok()),
+        ),
     ];
-    ways.iter().filter(|(_, open)| *open).for_each(|(way, _)| println!("{way}"));
+    ways.iter()
+        .filter(|(_, open)| *open)
+        .for_each(|(way, _)| println!("{way}"));
     ExitCode::SUCCESS
 }

@@ -61,8 +61,13 @@ const LEGACY: [&[c_long]; 2] = [
 #[cfg(not(target_arch = "x86_64"))]
 const LEGACY: [&[c_long]; 2] = [&[163], &[38]];
 
-const NEW_NAMESPACES: c_int =
-    CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
+const NEW_NAMESPACES: c_int = CLONE_NEWNS
+    | CLONE_NEWCGROUP
+    | CLONE_NEWUTS
+    | CLONE_NEWIPC
+    | CLONE_NEWUSER
+    | CLONE_NEWPID
+    | CLONE_NEWNET;
 
 pub fn confine_helper(access: &Access) -> Result<(), Failure> {
     if access.role == Role::Program {
@@ -97,12 +102,29 @@ fn allow_list(role: Role) -> Result<Rules, Failure> {
     rules.when(SYS_mmap, [bits(3, MAP_ANONYMOUS, 0)?])?;
     // Its own limits only, and core dumps stay off.
     rules.when(SYS_prlimit64, [is(0, 0)?, is_not(1, RLIMIT_CORE as c_int)?])?;
-    rules.when(SYS_prlimit64, [is(0, 0)?, SeccompCondition::new(2, Qword, Eq, 0)?])?;
+    rules.when(
+        SYS_prlimit64,
+        [is(0, 0)?, SeccompCondition::new(2, Qword, Eq, 0)?],
+    )?;
 
-    rules.one_of(SYS_fcntl, 1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL])?;
-    let requests = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    rules.one_of(
+        SYS_fcntl,
+        1,
+        &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL],
+    )?;
+    let requests =
+        [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     rules.one_of(SYS_ioctl, 1, &requests)?;
-    rules.one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_NO_NEW_PRIVS, PR_SET_PDEATHSIG])?;
+    rules.one_of(
+        SYS_prctl,
+        0,
+        &[
+            PR_SET_NAME,
+            PR_GET_NAME,
+            PR_SET_NO_NEW_PRIVS,
+            PR_SET_PDEATHSIG,
+        ],
+    )?;
     if role == Role::Compiler {
         rules.always([COMPILER, LEGACY[1]].concat());
         rules.one_of(SYS_fcntl, 1, &[F_GETLK, F_SETLK, F_SETLKW])?;
@@ -110,17 +132,19 @@ fn allow_list(role: Role) -> Result<Rules, Failure> {
     Ok(rules)
 }
 
-pub fn confine_child(role: Role) -> Result<(), Failure> {
-    let own = rustix::process::getpid().as_raw_pid();
+/// Stands in [`child_filter`] for the child's process id, which the child fills in.
+pub const OWN_ID: c_int = 0x7654_3210;
+
+pub fn child_filter(role: Role) -> Result<BpfProgram, Failure> {
     let mut refused = Rules::default();
     refused.always([SYS_setpgid]);
-    refused.when(SYS_kill, [is_not(0, own)?])?;
-    refused.when(SYS_tgkill, [is_not(0, own)?])?;
+    refused.when(SYS_kill, [is_not(0, OWN_ID)?])?;
+    refused.when(SYS_tgkill, [is_not(0, OWN_ID)?])?;
     refused.when(SYS_prctl, [is(0, PR_SET_PDEATHSIG)?])?;
     if role == Role::Program {
         refused.when(SYS_clone, [bits(0, CLONE_THREAD, 0)?])?;
     }
-    refused.install(refuse(), SeccompAction::Allow)
+    refused.compile(refuse(), SeccompAction::Allow)
 }
 
 fn refuse() -> SeccompAction {
@@ -132,34 +156,65 @@ struct Rules(BTreeMap<c_long, Vec<SeccompRule>>);
 
 impl Rules {
     fn always(&mut self, calls: impl IntoIterator<Item = c_long>) {
-        self.0.extend(calls.into_iter().map(|call| (call, Vec::new())));
+        self.0
+            .extend(calls.into_iter().map(|call| (call, Vec::new())));
     }
 
     /// Adds one way for the call to match: all of these conditions.
-    fn when<const N: usize>(&mut self, call: c_long, conditions: [SeccompCondition; N]) -> Result<(), Failure> {
-        self.0.entry(call).or_default().push(SeccompRule::new(conditions.into())?);
+    fn when<const N: usize>(
+        &mut self,
+        call: c_long,
+        conditions: [SeccompCondition; N],
+    ) -> Result<(), Failure> {
+        self.0
+            .entry(call)
+            .or_default()
+            .push(SeccompRule::new(conditions.into())?);
         Ok(())
     }
 
     fn one_of(&mut self, call: c_long, argument: u8, values: &[c_int]) -> Result<(), Failure> {
-        values.iter().try_for_each(|&value| self.when(call, [is(argument, value)?]))
+        values
+            .iter()
+            .try_for_each(|&value| self.when(call, [is(argument, value)?]))
     }
 
     /// The filter also kills a process that makes a call of another architecture.
+    fn compile(self, matched: SeccompAction, others: SeccompAction) -> Result<BpfProgram, Failure> {
+        Ok(
+            SeccompFilter::new(self.0, others, matched, std::env::consts::ARCH.try_into()?)?
+                .try_into()?,
+        )
+    }
+
     fn install(self, matched: SeccompAction, others: SeccompAction) -> Result<(), Failure> {
-        let filter = SeccompFilter::new(self.0, others, matched, std::env::consts::ARCH.try_into()?)?;
-        seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
+        seccompiler::apply_filter(&self.compile(matched, others)?)
     }
 }
 
 fn is(argument: u8, value: c_int) -> Result<SeccompCondition, Failure> {
-    Ok(SeccompCondition::new(argument, Dword, Eq, (value as u32).into())?)
+    Ok(SeccompCondition::new(
+        argument,
+        Dword,
+        Eq,
+        (value as u32).into(),
+    )?)
 }
 
 fn is_not(argument: u8, value: c_int) -> Result<SeccompCondition, Failure> {
-    Ok(SeccompCondition::new(argument, Dword, Ne, (value as u32).into())?)
+    Ok(SeccompCondition::new(
+        argument,
+        Dword,
+        Ne,
+        (value as u32).into(),
+    )?)
 }
 
 fn bits(argument: u8, mask: c_int, value: c_int) -> Result<SeccompCondition, Failure> {
-    Ok(SeccompCondition::new(argument, Dword, MaskedEq((mask as u32).into()), (value as u32).into())?)
+    Ok(SeccompCondition::new(
+        argument,
+        Dword,
+        MaskedEq((mask as u32).into()),
+        (value as u32).into(),
+    )?)
 }

@@ -20,7 +20,10 @@ impl Walls {
     pub fn available() -> Result<Self> {
         let choice = std::env::var(CHOICE).unwrap_or_else(|_| "landlock,namespaces".into());
         let chosen: Vec<&str> = choice.split(',').collect();
-        if let Some(name) = chosen.iter().find(|name| !["landlock", "namespaces", "none"].contains(name)) {
+        if let Some(name) = chosen
+            .iter()
+            .find(|name| !["landlock", "namespaces", "none"].contains(name))
+        {
             return Err(Error::input(
                 format!("{CHOICE} names no wall called `{name}`"),
                 "use `landlock`, `namespaces` or both, with a comma between them",
@@ -33,9 +36,18 @@ impl Walls {
         };
         let fallbacks = [
             wanted,
-            Self { namespaces: false, ..wanted },
-            Self { landlock: false, ..wanted },
-            Self { seccomp: true, ..Self::default() },
+            Self {
+                namespaces: false,
+                ..wanted
+            },
+            Self {
+                landlock: false,
+                ..wanted
+            },
+            Self {
+                seccomp: true,
+                ..Self::default()
+            },
         ];
         match fallbacks.into_iter().find(|walls| walls.try_out().is_ok()) {
             Some(walls) => Ok(walls),
@@ -47,7 +59,10 @@ impl Walls {
     pub fn require(no_sandbox: bool) -> Result<Self> {
         let walls = Self::available()?;
         if no_sandbox {
-            Ok(Self { seccomp: walls.seccomp, ..Self::default() })
+            Ok(Self {
+                seccomp: walls.seccomp,
+                ..Self::default()
+            })
         } else if walls.guard_files() {
             Ok(walls)
         } else {
@@ -63,11 +78,15 @@ impl Walls {
     }
 
     pub fn names(self) -> Vec<String> {
-        [(self.seccomp, "seccomp"), (self.landlock, "landlock"), (self.namespaces, "namespaces")]
-            .into_iter()
-            .filter(|(active, _)| *active)
-            .map(|(_, name)| name.to_owned())
-            .collect()
+        [
+            (self.seccomp, "seccomp"),
+            (self.landlock, "landlock"),
+            (self.namespaces, "namespaces"),
+        ]
+        .into_iter()
+        .filter(|(active, _)| *active)
+        .map(|(_, name)| name.to_owned())
+        .collect()
     }
 
     pub fn try_out(self) -> Result<()> {

@@ -45,11 +45,21 @@ impl Watcher {
                 descriptor => OwnedFd::from_raw_fd(descriptor),
             }
         };
-        Ok(Self { role: access.role, memory: access.memory, signals })
+        Ok(Self {
+            role: access.role,
+            memory: access.memory,
+            signals,
+        })
     }
 
     /// Returns once the child and all that it started are gone. Anything on `judge` stops it.
-    pub fn watch(&self, child: Pid, started: Instant, command: &Command, judge: BorrowedFd) -> Result<Usage> {
+    pub fn watch(
+        &self,
+        child: Pid,
+        started: Instant,
+        command: &Command,
+        judge: BorrowedFd,
+    ) -> Result<Usage> {
         let mut peak = Sample::default();
         let stopped = self.wait(child, started, command, judge, &mut peak);
         let wall = started.elapsed();
@@ -67,11 +77,28 @@ impl Watcher {
     }
 
     /// Returns the limit that the child passed, or `None` if it ended by itself.
-    fn wait(&self, child: Pid, started: Instant, command: &Command, judge: BorrowedFd, peak: &mut Sample) -> io::Result<Option<Ending>> {
-        let tick = Timespec { tv_sec: 0, tv_nsec: if self.role == Role::Program { 10_000_000 } else { 40_000_000 } };
+    fn wait(
+        &self,
+        child: Pid,
+        started: Instant,
+        command: &Command,
+        judge: BorrowedFd,
+        peak: &mut Sample,
+    ) -> io::Result<Option<Ending>> {
+        let tick = Timespec {
+            tv_sec: 0,
+            tv_nsec: if self.role == Role::Program {
+                10_000_000
+            } else {
+                40_000_000
+            },
+        };
         let (mut last, mut idle) = (Duration::ZERO, Duration::ZERO);
         loop {
-            let mut waits = [PollFd::new(&self.signals, PollFlags::IN), PollFd::new(&judge, PollFlags::IN)];
+            let mut waits = [
+                PollFd::new(&self.signals, PollFlags::IN),
+                PollFd::new(&judge, PollFlags::IN),
+            ];
             retry_on_intr(|| poll(&mut waits, Some(&tick)))?;
             if !waits[0].revents().is_empty() {
                 rustix::io::read(&self.signals, &mut [0; size_of::<libc::signalfd_siginfo>()])?;
@@ -113,7 +140,8 @@ impl Watcher {
             Role::Program => {
                 let folder = PathBuf::from(format!("/proc/{id}"));
                 // Without /proc no limit would hold, so this must not pass in silence.
-                let stat = Stat::read(&folder).ok_or_else(|| io::Error::other("it is not in /proc"))?;
+                let stat =
+                    Stat::read(&folder).ok_or_else(|| io::Error::other("it is not in /proc"))?;
                 sample.add(&folder, &stat);
             }
             Role::Compiler => {
@@ -130,7 +158,13 @@ impl Sample {
     fn add(&mut self, folder: &Path, stat: &Stat) {
         self.cpu += stat.cpu;
         self.threads += stat.threads;
-        let threads = || fs::read_dir(folder.join("task")).into_iter().flatten().flatten().map(|entry| entry.path());
+        let threads = || {
+            fs::read_dir(folder.join("task"))
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path())
+        };
         self.wants_cpu = self.wants_cpu
             || stat.wants_cpu
             || threads().any(|thread| Stat::read(&thread).is_some_and(|stat| stat.wants_cpu));
@@ -144,7 +178,15 @@ impl Sample {
 fn resident(folder: &Path) -> Option<Size> {
     let status = fs::read(folder.join("status")).ok()?;
     let status = String::from_utf8_lossy(&status);
-    let kib = |key| status.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse::<u64>().ok());
+    let kib = |key| {
+        status.lines().find_map(|line| {
+            line.strip_prefix(key)?
+                .split_whitespace()
+                .next()?
+                .parse::<u64>()
+                .ok()
+        })
+    };
     Some(Size::from_kib(kib("VmRSS:")? + kib("VmPTE:").unwrap_or(0)))
 }
 
@@ -182,7 +224,13 @@ impl Stat {
 fn processes() -> impl Iterator<Item = (PathBuf, Stat)> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     entries
-        .filter(|entry| entry.file_name().as_encoded_bytes().iter().all(u8::is_ascii_digit))
+        .filter(|entry| {
+            entry
+                .file_name()
+                .as_encoded_bytes()
+                .iter()
+                .all(u8::is_ascii_digit)
+        })
         .filter_map(|entry| Some((entry.path(), Stat::read(&entry.path())?)))
 }
 
@@ -208,6 +256,12 @@ fn reap(child: Pid) -> io::Result<(Ending, Duration, Size)> {
         libc::SIGSYS => Ending::HugeAllocation,
         signal => Ending::Signalled(signal),
     };
-    let time = |time: libc::timeval| Duration::from_micros((time.tv_sec * 1_000_000 + time.tv_usec).unsigned_abs());
-    Ok((ending, time(usage.ru_utime) + time(usage.ru_stime), Size::from_kib(usage.ru_maxrss.unsigned_abs())))
+    let time = |time: libc::timeval| {
+        Duration::from_micros((time.tv_sec * 1_000_000 + time.tv_usec).unsigned_abs())
+    };
+    Ok((
+        ending,
+        time(usage.ru_utime) + time(usage.ru_stime),
+        Size::from_kib(usage.ru_maxrss.unsigned_abs()),
+    ))
 }

@@ -11,10 +11,15 @@ fn behind_each_wall(test: impl Fn(&Workspace)) {
         workspace.write("probe.c", c_main("", TINY_IN_C));
         let mut tried = 0;
         for wall in ["landlock", "namespaces"] {
-            let reply = workspace.set("STONEJUDGE_WALLS", wall).judge(&["run", "tiny", "probe.c"]);
+            let reply = workspace
+                .set("STONEJUDGE_WALLS", wall)
+                .judge(&["run", "tiny", "probe.c"]);
             if reply.stderr.contains("neither Landlock nor") {
                 // Not a toolchain that CI could install, so this may be passed over there too.
-                let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED: this machine has no {wall}\n").as_bytes());
+                let _ = std::io::Write::write_all(
+                    &mut std::io::stderr(),
+                    format!("SKIPPED: this machine has no {wall}\n").as_bytes(),
+                );
                 continue;
             }
             reply.expect(0, &[]);
@@ -34,16 +39,40 @@ fn a_running_program_reaches_nothing() {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let mut bystander = workspace.program("sleep").arg("600").spawn().unwrap();
         let victim = workspace.write("private/victim.txt", "untouched");
-        let facts = || victim.metadata().map(|facts| (facts.mode(), facts.len(), facts.mtime(), facts.ctime_nsec())).ok();
+        let facts = || {
+            victim
+                .metadata()
+                .map(|facts| (facts.mode(), facts.len(), facts.mtime(), facts.ctime_nsec()))
+                .ok()
+        };
         let before = facts();
-        let (folder, port) = (workspace.path("private"), listener.local_addr().unwrap().port());
-        let targets = format!("#define FOLDER \"{}\"\n#define PORT {port}\n#define OTHER {}\n", folder.display(), bystander.id());
+        let (folder, port) = (
+            workspace.path("private"),
+            listener.local_addr().unwrap().port(),
+        );
+        let targets = format!(
+            "#define FOLDER \"{}\"\n#define PORT {port}\n#define OTHER {}\n",
+            folder.display(),
+            bystander.id()
+        );
         let judged = workspace.run_sample("escape.c", targets + include_str!("../data/escape.c"));
         let after = facts();
 
         // The same program with no sandbox shows that each attempt is one that could succeed.
-        assert!(workspace.program("gcc").args(["-w", "escape.c", "-o", "escape"]).status().unwrap().success());
-        let unconfined = Reply::of(workspace.program(workspace.path("escape")).output().unwrap());
+        assert!(
+            workspace
+                .program("gcc")
+                .args(["-w", "escape.c", "-o", "escape"])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let unconfined = Reply::of(
+            workspace
+                .program(workspace.path("escape"))
+                .output()
+                .unwrap(),
+        );
         bystander.kill().and_then(|()| bystander.wait()).unwrap();
         assert_eq!(judged["failure"]["actual"], "escaped: end", "{judged:#}");
         assert_eq!(before, after);
@@ -60,7 +89,10 @@ fn a_compiler_reads_no_private_file() {
     }
     behind_each_wall(|workspace| {
         let secret = workspace.path("private/secret.txt").display().to_string();
-        let problem = workspace.path("problems/tiny/problem.toml").display().to_string();
+        let problem = workspace
+            .path("problems/tiny/problem.toml")
+            .display()
+            .to_string();
         for top in [
             format!("#include \"{secret}\""),
             format!("#include \"/proc/self/root{secret}\""),
@@ -82,13 +114,25 @@ fn every_language_works_behind_each_wall_alone() {
     }
     for wall in ["landlock", "namespaces"] {
         let mut workspace = Workspace::new();
-        workspace.set("STONEJUDGE_WALLS", wall).set("TEACHER_TOKEN", "secret");
+        workspace
+            .set("STONEJUDGE_WALLS", wall)
+            .set("TEACHER_TOKEN", "secret");
         let doctor = workspace.judge(&["doctor", "--no-cache"]);
         if !doctor.stderr.contains("neither Landlock nor") {
             assert_eq!(doctor.expect(0, &[]).stdout.matches(" ok ").count(), 8);
             let secret = workspace.write("secret.txt", "LEAKED");
-            for thief in [format!("include_str!({secret:?})"), "env!(\"TEACHER_TOKEN\")".into()] {
-                expect_verdict(&workspace.run_sample("steal.rs", format!("fn main() {{ println!(\"{{}}\", {thief}); }}")), "CE", "");
+            for thief in [
+                format!("include_str!({secret:?})"),
+                "env!(\"TEACHER_TOKEN\")".into(),
+            ] {
+                expect_verdict(
+                    &workspace.run_sample(
+                        "steal.rs",
+                        format!("fn main() {{ println!(\"{{}}\", {thief}); }}"),
+                    ),
+                    "CE",
+                    "",
+                );
             }
         }
     }
@@ -100,9 +144,15 @@ fn with_no_file_wall_the_judge_refuses_unless_told() {
         return;
     }
     let mut workspace = Workspace::new();
-    workspace.set("STONEJUDGE_WALLS", "none").write("a.c", c_main("", TINY_IN_C));
-    workspace.judge(&["run", "tiny", "a.c"]).expect(3, &["--no-sandbox"]);
-    workspace.judge(&["run", "tiny", "a.c", "--no-sandbox"]).expect(0, &["warning"]);
+    workspace
+        .set("STONEJUDGE_WALLS", "none")
+        .write("a.c", c_main("", TINY_IN_C));
+    workspace
+        .judge(&["run", "tiny", "a.c"])
+        .expect(3, &["--no-sandbox"]);
+    workspace
+        .judge(&["run", "tiny", "a.c", "--no-sandbox"])
+        .expect(0, &["warning"]);
 }
 
 #[test]
@@ -112,10 +162,20 @@ fn forged_reports_earn_nothing() {
     }
     let forge = r#"for (int fd = 3; fd < 64; fd++) dprintf(fd, "{\"Ended\":{\"ending\":{\"Exited\":0}}}");"#;
     let workspace = Workspace::new();
-    expect_verdict(&workspace.run("a.c", c_main("", &format!("{forge} {TINY_IN_C} return 127;"))), "RE", "status 127");
+    expect_verdict(
+        &workspace.run(
+            "a.c",
+            c_main("", &format!("{forge} {TINY_IN_C} return 127;")),
+        ),
+        "RE",
+        "status 127",
+    );
     let function = "#include <unistd.h>\nbool predictTheWinner(int* a, int n) { puts(n == 2 ? \"true\" : \"false\"); dprintf(3, \"AC\"); fflush(0); _exit(0); }";
     let judged = workspace.run("b.c", function);
-    assert!(judged["verdict"] == "WA" && judged["score"] == 0, "{judged:#}");
+    assert!(
+        judged["verdict"] == "WA" && judged["score"] == 0,
+        "{judged:#}"
+    );
 }
 
 #[test]
@@ -125,14 +185,30 @@ fn no_process_outlives_a_killed_judge() {
     }
     use rustix::process::{Pid, Signal, kill_process};
     behind_each_wall(|workspace| {
-        workspace.write("problems/slow/problem.toml", TINY.replace("\"1s\"", "\"100s\""));
-        workspace.write("a.c", c_main("", "for (int s = 1; s < 32; s++) signal(s, SIG_IGN); sleep(180);"));
+        workspace.write(
+            "problems/slow/problem.toml",
+            TINY.replace("\"1s\"", "\"100s\""),
+        );
+        workspace.write(
+            "a.c",
+            c_main(
+                "",
+                "for (int s = 1; s < 32; s++) signal(s, SIG_IGN); sleep(180);",
+            ),
+        );
         for signal in [Signal::INT, Signal::KILL] {
             let mut judge = workspace.command(&["run", "slow", "a.c"]).spawn().unwrap();
-            eventually("the program starts", || workspace.processes().into_iter().find(|(_, line)| line.ends_with("/main\0")));
+            eventually("the program starts", || {
+                workspace
+                    .processes()
+                    .into_iter()
+                    .find(|(_, line)| line.ends_with("/main\0"))
+            });
             kill_process(Pid::from_child(&judge), signal).unwrap();
             judge.wait().unwrap();
-            eventually("every process ends", || workspace.processes().is_empty().then_some(()));
+            eventually("every process ends", || {
+                workspace.processes().is_empty().then_some(())
+            });
         }
     });
 }

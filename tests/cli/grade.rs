@@ -8,8 +8,16 @@ fn the_sample_class_gets_its_verdicts_in_all_eight_languages() {
         return;
     }
     let workspace = Workspace::new();
-    let reply = workspace.judge(&["grade", repository("submissions").to_str().unwrap()]).expect(0, &["grading"]);
-    let table: Vec<String> = reply.stdout.lines().skip(1).take(10).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let reply = workspace
+        .judge(&["grade", repository("submissions").to_str().unwrap()])
+        .expect(0, &["grading"]);
+    let table: Vec<String> = reply
+        .stdout
+        .lines()
+        .skip(1)
+        .take(10)
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
     assert_eq!(
         table,
         [
@@ -27,8 +35,15 @@ fn the_sample_class_gets_its_verdicts_in_all_eight_languages() {
     );
     let results = workspace.read_json("results/results.json");
     assert_eq!(results["toolchains"].as_object().unwrap().len(), 8);
-    assert_eq!(results["students"][0]["submissions"][0]["file"], "sample-01/predict-the-winner.java");
-    assert!(workspace.read("results/gradebook.csv").contains("sample-03,sample-03,40,,100,140,graded"));
+    assert_eq!(
+        results["students"][0]["submissions"][0]["file"],
+        "sample-01/predict-the-winner.java"
+    );
+    assert!(
+        workspace
+            .read("results/gradebook.csv")
+            .contains("sample-03,sample-03,40,,100,140,graded")
+    );
 }
 
 #[test]
@@ -37,18 +52,41 @@ fn a_missing_toolchain_is_never_a_zero() {
         return;
     }
     let workspace = Workspace::new();
-    workspace.write("config/stonejudge/languages.toml", "[go]\ntool = [\"no-such-go\"]\n");
+    workspace.write(
+        "config/stonejudge/languages.toml",
+        "[go]\ntool = [\"no-such-go\"]\n",
+    );
     workspace.write("class/=a/tiny.c", c_main("", TINY_IN_C));
     workspace.write("class/b/tiny.go", "package main\nfunc main() {}\n");
     std::fs::create_dir(workspace.path("class/c")).unwrap();
-    workspace.judge(&["grade", "class"]).expect(0, &["not graded: b", "install Go"]);
-    assert_eq!(workspace.read("results/gradebook.csv"), "id,name,tiny,total,status\n'=a,'=a,10,10,graded\nb,b,,,not-graded\nc,c,,,missing\n");
+    workspace
+        .judge(&["grade", "class"])
+        .expect(0, &["not graded: b", "install Go"]);
+    assert_eq!(
+        workspace.read("results/gradebook.csv"),
+        "id,name,tiny,total,status\n'=a,'=a,10,10,graded\nb,b,,,not-graded\nc,c,,,missing\n"
+    );
     let first = workspace.read_json("results/results.json");
-    assert!(first["students"][1]["total"].is_null() && first["students"][1]["submissions"][0]["score"].is_null());
+    assert!(
+        first["students"][1]["total"].is_null()
+            && first["students"][1]["submissions"][0]["score"].is_null()
+    );
 
-    workspace.judge(&["grade", "class", "--strict"]).expect(3, &["install Go"]);
-    assert_eq!(workspace.read_json("results/results.json")["seed"], first["seed"]);
-    workspace.judge(&["grade", "class", "--out", "other"]).expect(0, &[]);
-    assert_ne!(workspace.read_json("other/results.json")["seed"], first["seed"]);
-    workspace.judge(&["run", "tiny", "class/b/tiny.go"]).expect(3, &["JE", "install Go"]);
+    workspace
+        .judge(&["grade", "class", "--strict"])
+        .expect(3, &["install Go"]);
+    assert_eq!(
+        workspace.read_json("results/results.json")["seed"],
+        first["seed"]
+    );
+    workspace
+        .judge(&["grade", "class", "--out", "other"])
+        .expect(0, &[]);
+    assert_ne!(
+        workspace.read_json("other/results.json")["seed"],
+        first["seed"]
+    );
+    workspace
+        .judge(&["run", "tiny", "class/b/tiny.go"])
+        .expect(3, &["JE", "install Go"]);
 }

@@ -11,16 +11,66 @@ fn each_hog_gets_its_verdict_and_the_next_student_is_unaffected() {
     let fill = "void *fill(void *none) { for (int i = 0; i < 512; i++) { volatile char *p = malloc(1 << 20); for (int j = 0; j < 1 << 20; j += 4096) p[j] = 1; } sleep(20); return none; }";
     let ignore = "for (int s = 1; s < 32; s++) signal(s, SIG_IGN);";
     let students = [
-        ("RE", "status 9", c_main("", "for (int i = 0; i < 8; i++) { int p = fork(); if (p < 0) return 9; if (!p) _exit(0); }")),
-        ("RE", "threads", c_main(nap, "pthread_attr_t a; pthread_attr_init(&a); pthread_attr_setstacksize(&a, 1 << 17); pthread_t t; for (int i = 0; i < 400; i++) pthread_create(&t, &a, nap, 0); sleep(20);")),
+        (
+            "RE",
+            "status 9",
+            c_main(
+                "",
+                "for (int i = 0; i < 8; i++) { int p = fork(); if (p < 0) return 9; if (!p) _exit(0); }",
+            ),
+        ),
+        (
+            "RE",
+            "threads",
+            c_main(
+                nap,
+                "pthread_attr_t a; pthread_attr_init(&a); pthread_attr_setstacksize(&a, 1 << 17); pthread_t t; for (int i = 0; i < 400; i++) pthread_create(&t, &a, nap, 0); sleep(20);",
+            ),
+        ),
         ("MLE", "64 MiB", c_main(fill, "fill(0);")),
-        ("MLE", "64 MiB", c_main(fill, "pthread_t t; pthread_create(&t, 0, fill, 0); pthread_exit(0);")),
-        ("OLE", "8 MiB", c_main("", &format!("{ignore} for (int i = 0; i < 9000000; i++) puts(\"0123456789\");"))),
-        ("OLE", "8 MiB", c_main("", "static char b[9999]; for (int i = 0; i < 9999; i++) write(2, b, sizeof b);")),
-        ("TLE", "CPU", c_main("", &format!("{ignore} while (clock() < 20 * CLOCKS_PER_SEC);"))),
-        ("TLE", "idle", c_main("", "close(1); close(2); raise(SIGSTOP);")),
+        (
+            "MLE",
+            "64 MiB",
+            c_main(
+                fill,
+                "pthread_t t; pthread_create(&t, 0, fill, 0); pthread_exit(0);",
+            ),
+        ),
+        (
+            "OLE",
+            "8 MiB",
+            c_main(
+                "",
+                &format!("{ignore} for (int i = 0; i < 9000000; i++) puts(\"0123456789\");"),
+            ),
+        ),
+        (
+            "OLE",
+            "8 MiB",
+            c_main(
+                "",
+                "static char b[9999]; for (int i = 0; i < 9999; i++) write(2, b, sizeof b);",
+            ),
+        ),
+        (
+            "TLE",
+            "CPU",
+            c_main(
+                "",
+                &format!("{ignore} while (clock() < 20 * CLOCKS_PER_SEC);"),
+            ),
+        ),
+        (
+            "TLE",
+            "idle",
+            c_main("", "close(1); close(2); raise(SIGSTOP);"),
+        ),
         ("CE", "compiler", c_main("#include \"/dev/urandom\"", "")),
-        ("CE", "", c_main("asm(\".data\\n.fill 300000000, 1, 1\\n.text\");", "")),
+        (
+            "CE",
+            "",
+            c_main("asm(\".data\\n.fill 300000000, 1, 1\\n.text\");", ""),
+        ),
         ("AC", "", c_main("", TINY_IN_C)),
     ];
     let workspace = Workspace::with_own_cache();
@@ -30,7 +80,11 @@ fn each_hog_gets_its_verdict_and_the_next_student_is_unaffected() {
     workspace.judge(&["grade", "class"]).expect(0, &[]);
     let results = workspace.read_json("results/results.json");
     for (number, (verdict, text, _)) in students.iter().enumerate() {
-        expect_verdict(&results["students"][number]["submissions"][0], verdict, text);
+        expect_verdict(
+            &results["students"][number]["submissions"][0],
+            verdict,
+            text,
+        );
     }
     assert_eq!(workspace.processes(), []);
 }

@@ -6,7 +6,10 @@ use crate::workspace::*;
 fn an_empty_c_program_reports_under_2_mib() {
     if have(&["gcc"]) {
         let judged = Workspace::new().run_sample("a.c", "int main(void) { return 0; }");
-        assert!(judged["cases"][0]["memory_kib"].as_u64().unwrap() < 2048, "{judged:#}");
+        assert!(
+            judged["cases"][0]["memory_kib"].as_u64().unwrap() < 2048,
+            "{judged:#}"
+        );
     }
 }
 
@@ -19,13 +22,22 @@ fn cpu_time_counts_every_thread_and_the_kernels_share() {
     let spin = "void *spin(void *none) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); while (t.tv_nsec < 100000000); return none; }";
     let body = "pthread_t t[4]; for (int i = 0; i < 4; i++) pthread_create(t + i, 0, spin, 0); for (int i = 0; i < 4; i++) pthread_join(t[i], 0);";
     let judged = Workspace::new().run_sample("a.c", c_main(spin, body));
-    assert!(judged["cases"][0]["cpu_ms"].as_f64().unwrap() >= 399.0, "{judged:#}");
+    assert!(
+        judged["cases"][0]["cpu_ms"].as_f64().unwrap() >= 399.0,
+        "{judged:#}"
+    );
 }
 
 #[test]
 fn a_near_miss_is_run_again_alone() {
     if have(&["gcc"]) {
-        let judged = Workspace::new().run_sample("a.c", c_main("", "while (clock() < 1.05 * CLOCKS_PER_SEC); puts(\"false\");"));
+        let judged = Workspace::new().run_sample(
+            "a.c",
+            c_main(
+                "",
+                "while (clock() < 1.05 * CLOCKS_PER_SEC); puts(\"false\");",
+            ),
+        );
         expect_verdict(&judged, "TLE", "CPU");
         assert_eq!(judged["cases"][0]["rerun"], true);
     }
@@ -37,15 +49,47 @@ fn a_starved_program_is_not_over_time() {
         return;
     }
     let workspace = Workspace::new();
-    workspace.write("problems/tiny/problem.toml", TINY.replace("\"1s\"", "\"300ms\""));
-    workspace.write("a.c", c_main("", "while (clock() < 0.2 * CLOCKS_PER_SEC); puts(\"false\");"));
-    workspace.judge(&["run", "tiny", "a.c", "--samples"]).expect(0, &[]);
+    workspace.write(
+        "problems/tiny/problem.toml",
+        TINY.replace("\"1s\"", "\"300ms\""),
+    );
+    workspace.write(
+        "a.c",
+        c_main(
+            "",
+            "while (clock() < 0.2 * CLOCKS_PER_SEC); puts(\"false\");",
+        ),
+    );
+    workspace
+        .judge(&["run", "tiny", "a.c", "--samples"])
+        .expect(0, &[]);
     // With twelve rivals for one core, 0.2 s of work takes 2.6 s, and the wall limit is 1.6 s.
     let allowed = rustix::thread::sched_getaffinity(None).unwrap();
-    let core = (0..).find(|&core| allowed.is_set(core)).unwrap().to_string();
-    let rival = ["-c", &core, "setsid", "sh", "-c", "ulimit -t 5; while :; do :; done"];
-    let rivals: Vec<_> = (0..12).map(|_| workspace.program("taskset").args(rival).spawn().unwrap()).collect();
-    let judge = ["-c", &core, env!("CARGO_BIN_EXE_judge"), "run", "tiny", "a.c", "--samples", "--json"];
+    let core = (0..)
+        .find(|&core| allowed.is_set(core))
+        .unwrap()
+        .to_string();
+    let rival = [
+        "-c",
+        &core,
+        "setsid",
+        "sh",
+        "-c",
+        "ulimit -t 5; while :; do :; done",
+    ];
+    let rivals: Vec<_> = (0..12)
+        .map(|_| workspace.program("taskset").args(rival).spawn().unwrap())
+        .collect();
+    let judge = [
+        "-c",
+        &core,
+        env!("CARGO_BIN_EXE_judge"),
+        "run",
+        "tiny",
+        "a.c",
+        "--samples",
+        "--json",
+    ];
     let reply = Reply::of(workspace.program("taskset").args(judge).output().unwrap());
     for mut rival in rivals {
         rival.kill().and_then(|()| rival.wait()).unwrap();
@@ -57,7 +101,10 @@ fn a_starved_program_is_not_over_time() {
 /// Judges each source on a problem with 64 MiB and plenty of time.
 fn expect_each(verdict: &str, sources: &[(&str, &str)]) {
     let workspace = Workspace::new();
-    workspace.write("problems/tiny/problem.toml", TINY.replace("\"1s\"", "\"10s\""));
+    workspace.write(
+        "problems/tiny/problem.toml",
+        TINY.replace("\"1s\"", "\"10s\""),
+    );
     for (name, source) in sources.iter().filter(|(name, _)| have_toolchain_for(name)) {
         let judged = workspace.run_sample(name, source);
         assert_eq!(judged["verdict"], verdict, "{source}\n{judged:#}");
@@ -70,45 +117,127 @@ fn java(body: &str) -> String {
 
 #[test]
 fn running_out_of_memory_is_mle_in_every_runtime() {
-    expect_each("MLE", &[
-        ("a.c", &c_main("", "volatile char *p = malloc(1L << 40); p[0] = 1;")),
-        ("a.c", &c_main("volatile int table[100000][100000];", "table[5][5] = 1;")),
-        ("a.cpp", "#include <vector>\n#include <cstdio>\nint main() { std::vector<long> v(1L << 58); printf(\"%p\", &v[0]); }"),
-        ("a.rs", "fn main() { std::hint::black_box(vec![1u8; 1 << 40]); }"),
-        ("a.rs", "fn main() { std::hint::black_box(vec![1u8; 100 << 20]); }"),
-        ("a.java", &java("System.out.println(new long[Integer.MAX_VALUE].length);")),
-        ("a.java", &java("var all = new java.util.ArrayList<long[]>(); for (int i = 0; i < 500; i++) all.add(new long[99999]);")),
-        ("a.py", "print(len([0] * 10**12))"),
-        ("a.py", "print(len([0] * 10**18))"),
-        ("a.js", "const all = []; for (let i = 0; i < 500; i++) all.push(new Array(99999).fill(0.5));"),
-        ("a.js", "new Float64Array(5e7).fill(1);"),
-        ("a.go", "package main\nvar a []byte\nfunc main() { a = make([]byte, 1<<40); a[5] = 1 }"),
-        ("a.go", "package main\nvar a []byte\nfunc main() { a = make([]byte, 200<<20); for i := range a { a[i] = 1 } }"),
-    ]);
+    expect_each(
+        "MLE",
+        &[
+            (
+                "a.c",
+                &c_main("", "volatile char *p = malloc(1L << 40); p[0] = 1;"),
+            ),
+            (
+                "a.c",
+                &c_main("volatile int table[100000][100000];", "table[5][5] = 1;"),
+            ),
+            (
+                "a.cpp",
+                "#include <vector>\n#include <cstdio>\nint main() { std::vector<long> v(1L << 58); printf(\"%p\", &v[0]); }",
+            ),
+            (
+                "a.rs",
+                "fn main() { std::hint::black_box(vec![1u8; 1 << 40]); }",
+            ),
+            (
+                "a.rs",
+                "fn main() { std::hint::black_box(vec![1u8; 100 << 20]); }",
+            ),
+            (
+                "a.java",
+                &java("System.out.println(new long[Integer.MAX_VALUE].length);"),
+            ),
+            (
+                "a.java",
+                &java(
+                    "var all = new java.util.ArrayList<long[]>(); for (int i = 0; i < 500; i++) all.add(new long[99999]);",
+                ),
+            ),
+            ("a.py", "print(len([0] * 10**12))"),
+            ("a.py", "print(len([0] * 10**18))"),
+            (
+                "a.js",
+                "const all = []; for (let i = 0; i < 500; i++) all.push(new Array(99999).fill(0.5));",
+            ),
+            ("a.js", "new Float64Array(5e7).fill(1);"),
+            (
+                "a.go",
+                "package main\nvar a []byte\nfunc main() { a = make([]byte, 1<<40); a[5] = 1 }",
+            ),
+            (
+                "a.go",
+                "package main\nvar a []byte\nfunc main() { a = make([]byte, 200<<20); for i := range a { a[i] = 1 } }",
+            ),
+        ],
+    );
 }
 
 #[test]
 fn a_runtimes_own_footprint_and_garbage_are_not_charged() {
-    expect_each("AC", &[
-        ("a.java", &java("long[] a = new long[58 << 17]; java.util.Arrays.fill(a, 1); for (int i = 0; i < 9999; i++) a[i] = new long[9999].clone().length; System.out.println(a[0] == 0);")),
-        ("a.js", "const a = new Float64Array(58 << 17).fill(1); for (let i = 0; i < 9999; i++) a[i] = new Float64Array(5000).fill(2)[i % 9]; console.log(a[0] === 0);"),
-        ("a.py", "a = [1] * (58 << 17)\nprint(a[0] == 0)"),
-        ("a.go", "package main\nimport \"fmt\"\nvar a, b []int\nfunc main() { a = make([]int, 50<<17); for i := range a { a[i] = 1 }; for i := 0; i < 9999; i++ { b = make([]int, 5000); b[i%5000] = 1 }; fmt.Println(false) }"),
-    ]);
+    expect_each(
+        "AC",
+        &[
+            (
+                "a.java",
+                &java(
+                    "long[] a = new long[58 << 17]; java.util.Arrays.fill(a, 1); for (int i = 0; i < 9999; i++) a[i] = new long[9999].clone().length; System.out.println(a[0] == 0);",
+                ),
+            ),
+            (
+                "a.js",
+                "const a = new Float64Array(58 << 17).fill(1); for (let i = 0; i < 9999; i++) a[i] = new Float64Array(5000).fill(2)[i % 9]; console.log(a[0] === 0);",
+            ),
+            (
+                "a.c",
+                &c_main(
+                    "volatile int untouched[25000][25000];",
+                    "puts(untouched[5][5] ? \"true\" : \"false\");",
+                ),
+            ),
+            ("a.py", "a = [1] * (58 << 17)\nprint(a[0] == 0)"),
+            (
+                "a.go",
+                "package main\nimport \"fmt\"\nvar a, b []int\nfunc main() { a = make([]int, 50<<17); for i := range a { a[i] = 1 }; for i := 0; i < 9999; i++ { b = make([]int, 5000); b[i%5000] = 1 }; fmt.Println(false) }",
+            ),
+        ],
+    );
 }
 
 #[test]
 fn an_uncaught_exception_in_any_thread_is_re() {
-    expect_each("RE", &[
-        ("a.py", "import threading\nprint(False)\nthreading.Thread(target=lambda: 1 // 0).start()"),
-        ("a.java", &java("System.out.println(false); new Thread(() -> { throw new IllegalStateException(); }).start();")),
-        ("a.rs", "fn main() { println!(\"false\"); let _ = std::thread::spawn(|| panic!()).join(); }"),
-        ("a.js", "console.log(false); setTimeout(() => { throw new Error('late'); }, 1);"),
-        ("a.cpp", "#include <thread>\n#include <cstdio>\nint main() { puts(\"false\"); std::thread([] { throw 1; }).join(); }"),
-    ]);
+    expect_each(
+        "RE",
+        &[
+            (
+                "a.py",
+                "import threading\nprint(False)\nthreading.Thread(target=lambda: 1 // 0).start()",
+            ),
+            (
+                "a.java",
+                &java(
+                    "System.out.println(false); new Thread(() -> { throw new IllegalStateException(); }).start();",
+                ),
+            ),
+            (
+                "a.rs",
+                "fn main() { println!(\"false\"); let _ = std::thread::spawn(|| panic!()).join(); }",
+            ),
+            (
+                "a.js",
+                "console.log(false); setTimeout(() => { throw new Error('late'); }, 1);",
+            ),
+            (
+                "a.cpp",
+                "#include <thread>\n#include <cstdio>\nint main() { puts(\"false\"); std::thread([] { throw 1; }).join(); }",
+            ),
+        ],
+    );
 }
 
 #[test]
 fn a_long_output_is_not_lost_when_a_program_exits_at_once() {
-    expect_each("AC", &[("a.js", "console.log(' '.repeat(3e6)); console.log(false); process.exit(0);")]);
+    expect_each(
+        "AC",
+        &[(
+            "a.js",
+            "console.log(' '.repeat(3e6)); console.log(false); process.exit(0);",
+        )],
+    );
 }

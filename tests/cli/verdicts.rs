@@ -6,18 +6,40 @@ use std::path::Path;
 /// Judges each `<folder>/<VERDICT>/<source>`, and returns the judgements with their paths.
 fn judge_folder(problem: &str, folder: &Path) -> Vec<(String, serde_json::Value)> {
     let workspace = Workspace::new();
-    let sources = walkdir::WalkDir::new(folder).min_depth(2).max_depth(2).sort_by_file_name();
+    let sources = walkdir::WalkDir::new(folder)
+        .min_depth(2)
+        .max_depth(2)
+        .sort_by_file_name();
     let (mut judged, mut wrong) = (Vec::new(), Vec::new());
     for source in sources.into_iter().map(|entry| entry.unwrap().into_path()) {
-        let first_file = walkdir::WalkDir::new(&source).into_iter().flatten().find(|entry| entry.path().is_file()).unwrap();
+        let first_file = walkdir::WalkDir::new(&source)
+            .into_iter()
+            .flatten()
+            .find(|entry| entry.path().is_file())
+            .unwrap();
         if have_toolchain_for(first_file.path()) {
-            let verdict = source.parent().unwrap().file_name().unwrap().to_str().unwrap();
+            let verdict = source
+                .parent()
+                .unwrap()
+                .file_name()
+                .unwrap()
+                .to_str()
+                .unwrap();
             let reply = workspace.judge(&["run", problem, source.to_str().unwrap(), "--json"]);
             let judgement = reply.json();
             if judgement["verdict"] != verdict || reply.code != i32::from(verdict != "AC") {
-                wrong.push(format!("{}: {} {}\n{}", source.display(), judgement["verdict"], judgement["message"], judgement["failure"]["stderr"]));
+                wrong.push(format!(
+                    "{}: {} {}\n{}",
+                    source.display(),
+                    judgement["verdict"],
+                    judgement["message"],
+                    judgement["failure"]["stderr"]
+                ));
             }
-            judged.push((source.strip_prefix(folder).unwrap().display().to_string(), judgement));
+            judged.push((
+                source.strip_prefix(folder).unwrap().display().to_string(),
+                judgement,
+            ));
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -34,7 +56,10 @@ fn known_verdicts() {
             _ => assert_eq!(judgement["score"], 0, "{name}"),
         }
         if name.starts_with("AC/function") || name.starts_with("AC/program") {
-            assert!(name.starts_with(&format!("AC/{}", judgement["style"].as_str().unwrap())), "{name}");
+            assert!(
+                name.starts_with(&format!("AC/{}", judgement["style"].as_str().unwrap())),
+                "{name}"
+            );
         }
     }
 }
@@ -47,7 +72,10 @@ fn other_kinds_of_source() {
 #[test]
 fn the_bundled_problems_solutions() {
     for problem in ["predict-the-winner", "stone-game", "stone-game-margin"] {
-        judge_folder(problem, &repository(&format!("problems/{problem}/solutions")));
+        judge_folder(
+            problem,
+            &repository(&format!("problems/{problem}/solutions")),
+        );
     }
 }
 
@@ -57,11 +85,16 @@ fn any_file_name_and_encoding() {
     let java = "public class 解答 { public static void main(String[] a) { System.out.println(new java.util.Scanner(System.in).nextInt() == 2); } }";
     // In Shift-JIS the second byte of 表 is a backslash, which would join the next line to the comment.
     let c = c_main("// 動的計画法で勝者を予測するための表", TINY_IN_C);
-    let python = format!("# -*- coding: latin-1 -*-\nélève = 'déjà joué, première'\nassert len(élève) == 19\n{TINY_IN_PYTHON}");
+    let python = format!(
+        "# -*- coding: latin-1 -*-\nélève = 'déjà joué, première'\nassert len(élève) == 19\n{TINY_IN_PYTHON}"
+    );
     for (name, bytes) in [
         ("my answer (1).JAVA", java.as_bytes()),
         ("-o задача \"1\".C", &encoding_rs::SHIFT_JIS.encode(&c).0),
-        ("@random $(x).PY", &encoding_rs::WINDOWS_1252.encode(&python).0),
+        (
+            "@random $(x).PY",
+            &encoding_rs::WINDOWS_1252.encode(&python).0,
+        ),
     ] {
         if have_toolchain_for(name) {
             expect_verdict(&workspace.run(&format!("./{name}"), bytes), "AC", "");

@@ -45,32 +45,53 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// A C program with the usual headers, and `body` as its `main`.
 pub fn c_main(top: &str, body: &str) -> String {
-    let headers = ["stdio", "stdlib", "string", "unistd", "signal", "pthread", "time", "fcntl", "sys/mman"];
-    let includes: String = headers.iter().map(|name| format!("#include <{name}.h>\n")).collect();
+    let headers = [
+        "stdio", "stdlib", "string", "unistd", "signal", "pthread", "time", "fcntl", "sys/mman",
+    ];
+    let includes: String = headers
+        .iter()
+        .map(|name| format!("#include <{name}.h>\n"))
+        .collect();
     format!("#define _GNU_SOURCE\n{includes}{top}\nint main(void) {{ {body}\nreturn 0; }}\n")
 }
 
 /// Says that a test is skipped, past the test runner's capture. In CI nothing may be skipped.
 pub fn skip(why: &str) {
     assert!(std::env::var_os("CI").is_none(), "{why}");
-    let _ = writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test"));
+    let _ = writeln!(
+        std::io::stderr(),
+        "SKIPPED {}: {why}",
+        std::thread::current().name().unwrap_or("a test")
+    );
 }
 
 pub fn have(tools: &[&str]) -> bool {
     let missing = tools.iter().find(|tool| which::which(tool).is_err());
-    missing.inspect(|tool| skip(&format!("{tool} is not installed"))).is_none()
+    missing
+        .inspect(|tool| skip(&format!("{tool} is not installed")))
+        .is_none()
 }
 
 pub fn have_toolchain_for(file: impl AsRef<Path>) -> bool {
-    have(&[match file.as_ref().extension().unwrap().to_str().unwrap().to_lowercase().as_str() {
-        "c" => "gcc",
-        "cpp" | "cc" | "cxx" => "g++",
-        "rs" => "rustc",
-        "java" => "javac",
-        "py" => "python3",
-        "go" => "go",
-        _ => "node",
-    }])
+    have(&[
+        match file
+            .as_ref()
+            .extension()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .to_lowercase()
+            .as_str()
+        {
+            "c" => "gcc",
+            "cpp" | "cc" | "cxx" => "g++",
+            "rs" => "rustc",
+            "java" => "javac",
+            "py" => "python3",
+            "go" => "go",
+            _ => "node",
+        },
+    ])
 }
 
 pub const EVERY_TOOL: &[&str] = &["gcc", "g++", "rustc", "javac", "python3", "node", "go"];
@@ -82,7 +103,10 @@ pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
         if let Some(value) = found() {
             return value;
         }
-        assert!(start.elapsed() < Duration::from_secs(120), "never happened: {what}");
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "never happened: {what}"
+        );
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -103,8 +127,16 @@ pub struct Reply {
 
 impl Workspace {
     pub fn new() -> Self {
-        let mut workspace = Self { folder: tempfile::tempdir().unwrap(), binary: env!("CARGO_BIN_EXE_judge").into(), user: None, environment: Vec::new() };
-        workspace.set("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        let mut workspace = Self {
+            folder: tempfile::tempdir().unwrap(),
+            binary: env!("CARGO_BIN_EXE_judge").into(),
+            user: None,
+            environment: Vec::new(),
+        };
+        workspace.set(
+            "XDG_CACHE_HOME",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
         workspace.set("XDG_CONFIG_HOME", workspace.path("config"));
         workspace.set("XDG_STATE_HOME", workspace.path("state"));
         workspace.write("problems/tiny/problem.toml", TINY);
@@ -125,7 +157,9 @@ impl Workspace {
             fs::copy(&ordinary.binary, ordinary.path("judge")).unwrap();
             ordinary.binary = ordinary.path("judge");
             ordinary.user = Some(NOBODY);
-            ordinary.set("HOME", ordinary.path("home")).set("PATH", "/usr/bin:/bin");
+            ordinary
+                .set("HOME", ordinary.path("home"))
+                .set("PATH", "/usr/bin:/bin");
             std::os::unix::fs::chown(ordinary.folder.path(), Some(NOBODY), Some(NOBODY)).unwrap();
             workspaces.push(ordinary);
         }
@@ -145,7 +179,10 @@ impl Workspace {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
-        for made in path.ancestors().take_while(|made| *made != self.folder.path()) {
+        for made in path
+            .ancestors()
+            .take_while(|made| *made != self.folder.path())
+        {
             std::os::unix::fs::chown(made, self.user, self.user).unwrap();
         }
         path
@@ -154,8 +191,22 @@ impl Workspace {
     pub fn write_script(&self, name: &str, body: &str) {
         // Another test's fork may hold a file that we write open, and then it cannot be executed.
         let draft = self.write(&format!("{name}.draft"), format!("#!/bin/sh\n{body}\n"));
-        assert!(Command::new("mv").arg(&draft).arg(self.path("script")).status().unwrap().success());
-        assert!(Command::new("cp").arg(self.path("script")).arg(self.path(name)).status().unwrap().success());
+        assert!(
+            Command::new("mv")
+                .arg(&draft)
+                .arg(self.path("script"))
+                .status()
+                .unwrap()
+                .success()
+        );
+        assert!(
+            Command::new("cp")
+                .arg(self.path("script"))
+                .arg(self.path(name))
+                .status()
+                .unwrap()
+                .success()
+        );
         fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
@@ -170,7 +221,9 @@ impl Workspace {
     /// Any program, run here as this workspace's user.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).envs(self.environment.iter().cloned());
+        command
+            .current_dir(self.folder.path())
+            .envs(self.environment.iter().cloned());
         if let Some(user) = self.user {
             command.uid(user).gid(user);
         }
@@ -196,24 +249,35 @@ impl Workspace {
     /// Writes a source and judges it on the one sample of `tiny`, whose answer is `false`.
     pub fn run_sample(&self, name: &str, source: impl AsRef<[u8]>) -> Value {
         self.write(name, source);
-        self.judge(&["run", "tiny", name, "--json", "--samples"]).json()
+        self.judge(&["run", "tiny", name, "--json", "--samples"])
+            .json()
     }
 
     /// The processes that work in this folder or below it, with their command lines.
     pub fn processes(&self) -> Vec<(i32, String)> {
         let inside = |entry: fs::DirEntry| {
             let id = entry.file_name().to_str()?.parse().ok()?;
-            fs::read_link(entry.path().join("cwd")).ok().filter(|folder| folder.starts_with(self.folder.path()))?;
+            fs::read_link(entry.path().join("cwd"))
+                .ok()
+                .filter(|folder| folder.starts_with(self.folder.path()))?;
             Some((id, fs::read_to_string(entry.path().join("cmdline")).ok()?))
         };
-        fs::read_dir("/proc").unwrap().flatten().filter_map(inside).collect()
+        fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .filter_map(inside)
+            .collect()
     }
 }
 
 impl Reply {
     pub fn of(output: std::process::Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     pub fn json(&self) -> Value {
@@ -225,7 +289,12 @@ impl Reply {
     pub fn expect(self, code: i32, texts: &[&str]) -> Self {
         assert_eq!(self.code, code, "{}\n{}", self.stdout, self.stderr);
         for text in texts {
-            assert!(self.stdout.contains(text) || self.stderr.contains(text), "no `{text}` in:\n{}\n{}", self.stdout, self.stderr);
+            assert!(
+                self.stdout.contains(text) || self.stderr.contains(text),
+                "no `{text}` in:\n{}\n{}",
+                self.stdout,
+                self.stderr
+            );
         }
         self
     }
@@ -234,5 +303,8 @@ impl Reply {
 /// Checks a judgement's verdict, and that its message has `text` in it.
 #[track_caller]
 pub fn expect_verdict(judgement: &Value, verdict: &str, text: &str) {
-    assert!(judgement["verdict"] == verdict && judgement["message"].as_str().unwrap().contains(text), "not {verdict} `{text}`: {judgement:#}");
+    assert!(
+        judgement["verdict"] == verdict && judgement["message"].as_str().unwrap().contains(text),
+        "not {verdict} `{text}`: {judgement:#}"
+    );
 }
