@@ -5,4 +5,4 @@ pub mod intake;
 mod results;
 
 pub use grade::{Graded, grade};
-pub use results::{Results, Status, Student};
+pub use results::*;

@@ -1,6 +1,8 @@
 //! A graded class. These types are the JSON of `results.json`.
 
 use crate::judge::{Judgement, Points};
+use crate::language::front::SourceFile;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,11 +11,28 @@ use std::fmt;
 pub struct Results {
     pub format: u32,
     pub seed: u64,
+    pub layout: Layout,
     pub problems: Vec<GradedProblem>,
     /// Each language's toolchain version.
     pub toolchains: BTreeMap<String, String>,
     pub walls: Vec<String>,
+    /// What was in the download and belongs to no student, with the cause.
+    pub notes: Vec<String>,
     pub students: Vec<Student>,
+    /// The most alike first.
+    pub similarity: Vec<SimilarPair>,
+}
+
+/// The system that a class was downloaded from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Gradescope,
+    GithubClassroom,
+    Folders,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,11 +45,22 @@ pub struct GradedProblem {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Student {
+    /// The layout's own key: Canvas's user id, Moodle's participant number, a username or a folder's name.
     pub id: String,
     pub name: String,
+    /// Other ways to find the student in a roster, such as an email address or a student number.
+    pub aliases: Vec<String>,
     pub status: Status,
     /// `None` unless the student is graded.
     pub total: Option<Points>,
+    /// By problem, after overrides and the late policy. A problem with no score has no entry.
+    pub scores: IndexMap<String, Points>,
+    /// Each override and late penalty that was applied, with its reason.
+    pub adjustments: Vec<String>,
+    /// Files that were not used, with the cause.
+    pub notes: Vec<String>,
+    /// Something was handed in that a person must look at before there can be a total.
+    pub unresolved: bool,
     pub submissions: Vec<GradedSubmission>,
 }
 
@@ -45,17 +75,47 @@ pub enum Status {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GradedSubmission {
+    /// The main file's path in the download.
     pub file: String,
     #[serde(flatten)]
     pub judgement: Judgement,
+    pub submitted: Submitted,
+    /// The main file first.
+    pub sources: Vec<SourceFile>,
+}
+
+/// What the download says of when a submission came.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Submitted {
+    /// As `2026-03-01T23:59:00`, with an offset such as `-08:00` only where the download gives one.
+    pub time: Option<String>,
+    /// Canvas's `_LATE` mark.
+    pub marked_late: bool,
+}
+
+/// Two submissions to one problem that share unusual code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SimilarPair {
+    pub problem: String,
+    pub students: [String; 2],
+    /// From 0 to 1.
+    pub score: f64,
+    /// For each side, the shared passages.
+    pub passages: [Vec<Passage>; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    /// An index into the submission's `sources`.
+    pub source: usize,
+    /// Counted from 1, and inclusive.
+    pub first_line: usize,
+    pub last_line: usize,
 }
 
 impl Student {
-    pub fn judgement(&self, slug: &str) -> Option<&Judgement> {
-        self.submissions
-            .iter()
-            .map(|submission| &submission.judgement)
-            .find(|judgement| judgement.problem == slug)
+    pub fn submission(&self, slug: &str) -> Option<&GradedSubmission> {
+        self.submissions.iter().find(|submission| submission.judgement.problem == slug)
     }
 }
 

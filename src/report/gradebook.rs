@@ -20,7 +20,7 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
     for student in &results.students {
         let mut row = vec![as_text(&student.id), as_text(&student.name)];
         row.extend(
-            slugs().map(|slug| score(student.judgement(slug).and_then(|judged| judged.score))),
+            slugs().map(|slug| score(student.scores.get(slug).copied())),
         );
         row.extend([score(student.total), student.status.to_string()]);
         csv.write_record(row).or_fault(WHAT)?;

@@ -57,7 +57,7 @@ pub enum Detected {
     Both,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
     /// The student's own name for the file, which may be a relative path.
     pub name: String,
