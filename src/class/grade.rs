@@ -43,7 +43,12 @@ pub fn grade(
                         faults.push((handin.id.clone(), fault));
                         judgement
                     });
-                submissions.push(GradedSubmission { file: file.clone(), judgement, submitted: Default::default(), sources: submission.files.clone() });
+                submissions.push(GradedSubmission {
+                    file: file.clone(),
+                    judgement,
+                    submitted: Default::default(),
+                    sources: submission.files.clone(),
+                });
             }
         }
         let total = submissions
@@ -61,7 +66,18 @@ pub fn grade(
             Student {
                 id: handin.id.clone(),
                 name: handin.id.clone(),
-                aliases: Vec::new(), status, total, scores: submissions.iter().filter_map(|s| Some((s.judgement.problem.clone(), s.judgement.score?))).collect(), adjustments: Vec::new(), notes: handin.notes.clone(), unresolved: false, submissions },
+                aliases: Vec::new(),
+                status,
+                total,
+                scores: submissions
+                    .iter()
+                    .filter_map(|s| Some((s.judgement.problem.clone(), s.judgement.score?)))
+                    .collect(),
+                adjustments: Vec::new(),
+                notes: handin.notes.clone(),
+                unresolved: false,
+                submissions,
+            },
             faults,
         )
     };
@@ -88,7 +104,12 @@ pub fn grade(
             .map(|group| Points::new(group.points))
             .sum(),
     });
-    let results = Results { format: 1, seed, layout: super::Layout::Folders, notes: Vec::new(), similarity: Vec::new(),,
+    let results = Results {
+        format: 1,
+        seed,
+        layout: super::Layout::Folders,
+        notes: Vec::new(),
+        similarity: Vec::new(),
         problems: problems.collect(),
         toolchains: toolchains.collect(),
         walls: builder.walls.names(),

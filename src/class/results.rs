@@ -115,7 +115,9 @@ pub struct Passage {
 
 impl Student {
     pub fn submission(&self, slug: &str) -> Option<&GradedSubmission> {
-        self.submissions.iter().find(|submission| submission.judgement.problem == slug)
+        self.submissions
+            .iter()
+            .find(|submission| submission.judgement.problem == slug)
     }
 }
 

@@ -7,7 +7,9 @@ pub fn render(results: &Results) -> Screen {
     let slugs = || results.problems.iter().map(|problem| problem.slug.as_str());
     let row = |student: &Student| {
         let scores = slugs().map(|slug| {
-            match student.submission(slug).map(|submission| &submission.judgement)
+            match student
+                .submission(slug)
+                .map(|submission| &submission.judgement)
                 .map(|judged| (judged.verdict, judged.score))
             {
                 Some((verdict, Some(score))) => {

@@ -19,9 +19,7 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
     .or_fault(WHAT)?;
     for student in &results.students {
         let mut row = vec![as_text(&student.id), as_text(&student.name)];
-        row.extend(
-            slugs().map(|slug| score(student.scores.get(slug).copied())),
-        );
+        row.extend(slugs().map(|slug| score(student.scores.get(slug).copied())));
         row.extend([score(student.total), student.status.to_string()]);
         csv.write_record(row).or_fault(WHAT)?;
     }
