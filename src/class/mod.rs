@@ -3,6 +3,7 @@
 mod grade;
 pub mod intake;
 mod results;
+pub mod similarity;
 
 pub use grade::{Graded, grade};
 pub use results::*;
