@@ -47,6 +47,7 @@ pub fn grade(
                     file: file.clone(),
                     judgement,
                     submitted: Default::default(),
+                    fingerprint: String::new(),
                     sources: submission.files.clone(),
                 });
             }
@@ -98,6 +99,7 @@ pub fn grade(
         slug: problem.slug.clone(),
         title: problem.title.clone(),
         hash: problem.hash.clone(),
+        folder: None,
         max_score: problem
             .groups
             .iter()
@@ -107,6 +109,7 @@ pub fn grade(
     let results = Results {
         format: 1,
         seed,
+        shard: None,
         layout: super::Layout::Folders,
         notes: Vec::new(),
         similarity: Vec::new(),

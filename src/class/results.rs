@@ -11,6 +11,9 @@ use std::fmt;
 pub struct Results {
     pub format: u32,
     pub seed: u64,
+    /// Set when these are one part of a class's results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     pub layout: Layout,
     pub problems: Vec<GradedProblem>,
     /// Each language's toolchain version.
@@ -21,6 +24,15 @@ pub struct Results {
     pub students: Vec<Student>,
     /// The most alike first.
     pub similarity: Vec<SimilarPair>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1 to `count`.
+    pub index: usize,
+    pub count: usize,
+    /// A hash of the whole download and of the judge, which all shards must share.
+    pub class: String,
 }
 
 /// The system that a class was downloaded from.
@@ -40,6 +52,8 @@ pub struct GradedProblem {
     pub slug: String,
     pub title: String,
     pub hash: String,
+    /// The problem's folder, unless it is bundled.
+    pub folder: Option<String>,
     pub max_score: Points,
 }
 
@@ -80,6 +94,8 @@ pub struct GradedSubmission {
     #[serde(flatten)]
     pub judgement: Judgement,
     pub submitted: Submitted,
+    /// A hash of all that the judgement depends on. A regrade keeps a judgement with the same one.
+    pub fingerprint: String,
     /// The main file first.
     pub sources: Vec<SourceFile>,
 }

@@ -1,6 +1,6 @@
 //! What judging found. These types are the JSON of `run --json` and of `results.json`.
 
-use super::{Attempt, Exam, Points};
+use super::{Attempt, Exam, Hint, Points};
 use crate::check::excerpt;
 use crate::language::{Language, Program, Rejection, Style};
 use crate::problem::Scoring;
@@ -26,6 +26,32 @@ pub struct Judgement {
     /// The first failing case.
     pub failure: Option<Failure>,
     pub compiler_output: Option<String>,
+    pub hints: Vec<Hint>,
+}
+
+/// What is kept of one case's run.
+pub(super) struct Ran {
+    pub result: CaseResult,
+    pub failure: Option<Failure>,
+    pub hint: Option<Hint>,
+}
+
+impl Ran {
+    pub fn skipped(id: &str) -> Self {
+        let result = CaseResult {
+            id: id.to_owned(),
+            verdict: Verdict::Skipped,
+            cpu_ms: None,
+            wall_ms: None,
+            memory_kib: None,
+            rerun: false,
+        };
+        Self {
+            result,
+            failure: None,
+            hint: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -96,6 +122,7 @@ impl Judgement {
             },
             failure: None,
             compiler_output: None,
+            hints: Vec::new(),
         }
     }
 
@@ -125,7 +152,7 @@ impl Judgement {
             exam,
             exam.selected
                 .iter()
-                .map(|&index| (CaseResult::skipped(&exam.cases.list()[index].id), None))
+                .map(|&index| Ran::skipped(&exam.cases.list()[index].id))
                 .collect(),
         );
         self.verdict = Verdict::CompileError;
@@ -154,8 +181,23 @@ impl Judgement {
     }
 
     /// Takes the verdict and the scores from one result for each selected case.
-    pub(super) fn record(&mut self, exam: &Exam, results: Vec<(CaseResult, Option<Failure>)>) {
-        let (cases, failures): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    pub(super) fn record(&mut self, exam: &Exam, results: Vec<Ran>) {
+        // A slip explains the result only if it shows in every failure.
+        let mut slips = results
+            .iter()
+            .filter(|ran| ![Verdict::Accepted, Verdict::Skipped].contains(&ran.result.verdict))
+            .map(|ran| &ran.hint);
+        self.hints.extend(
+            slips
+                .next()
+                .filter(|first| slips.all(|other| other == *first))
+                .cloned()
+                .flatten(),
+        );
+        let (cases, failures): (Vec<_>, Vec<_>) = results
+            .into_iter()
+            .map(|ran| (ran.result, ran.failure))
+            .unzip();
         self.verdict = first_failure(cases.iter());
         self.failure = failures.into_iter().flatten().next();
         self.message = self
@@ -207,17 +249,6 @@ impl CaseResult {
             wall_ms: Some(milliseconds(attempt.usage.wall)),
             memory_kib: Some(attempt.usage.memory.kib()),
             rerun: attempt.rerun,
-        }
-    }
-
-    pub(super) fn skipped(id: &str) -> Self {
-        Self {
-            id: id.to_owned(),
-            verdict: Verdict::Skipped,
-            cpu_ms: None,
-            wall_ms: None,
-            memory_kib: None,
-            rerun: false,
         }
     }
 

@@ -3,11 +3,13 @@
 mod attempt;
 pub mod checkup;
 mod exam;
+mod hints;
 mod judgement;
 mod points;
 
 pub use attempt::{Attempt, Trial};
 pub use exam::Exam;
+pub use hints::{Hint, HintKind};
 pub use judgement::{CaseResult, Failure, Judgement};
 pub use points::Points;
 
@@ -17,6 +19,7 @@ use crate::language::{Builder, Program, Rejection, Style, Submission};
 use crate::parallel;
 use crate::problem::Scoring;
 use crate::verdict::Verdict;
+use judgement::Ran;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 #[derive(Clone, Debug)]
@@ -113,11 +116,7 @@ pub fn build(
 }
 
 /// One result for each selected case, the same whatever the number of jobs.
-fn run_cases(
-    exam: &Exam,
-    program: &Program,
-    options: &Options,
-) -> Result<Vec<(CaseResult, Option<Failure>)>> {
+fn run_cases(exam: &Exam, program: &Program, options: &Options) -> Result<Vec<Ran>> {
     let groups = &exam.problem.groups;
     let case = |position: usize| &exam.cases.list()[exam.selected[position]];
     // The position of each group's first failure so far. The samples come last, as one more group.
@@ -131,20 +130,20 @@ fn run_cases(
             .is_none_or(|group| groups[group].scoring == Scoring::All);
         !options.all && stops && first_failure(position).load(Ordering::Relaxed) < position
     };
-    let run =
-        |trial: &mut Trial, position: usize| -> Result<Option<(CaseResult, Option<Failure>)>> {
-            if is_skipped(position) {
-                return Ok(None);
-            }
-            let id = &case(position).id;
-            let attempt = trial.run_case(exam.selected[position])?;
-            let is_first = attempt.verdict != Verdict::Accepted
-                && first_failure(position).fetch_min(position, Ordering::Relaxed) > position;
-            Ok(Some((
-                CaseResult::of(id, &attempt),
-                is_first.then(|| Failure::of(id, &attempt, program)),
-            )))
-        };
+    let run = |trial: &mut Trial, position: usize| -> Result<Option<Ran>> {
+        if is_skipped(position) {
+            return Ok(None);
+        }
+        let id = &case(position).id;
+        let attempt = trial.run_case(exam.selected[position])?;
+        let is_first = attempt.verdict != Verdict::Accepted
+            && first_failure(position).fetch_min(position, Ordering::Relaxed) > position;
+        Ok(Some(Ran {
+            result: CaseResult::of(id, &attempt),
+            failure: is_first.then(|| Failure::of(id, &attempt, program)),
+            hint: hints::of_attempt(exam, program, &attempt),
+        }))
+    };
     let results = parallel::map(
         options.jobs,
         exam.selected.len(),
@@ -153,7 +152,7 @@ fn run_cases(
     );
     let settle = |(position, result): (usize, Result<Option<_>>)| {
         let ran = if is_skipped(position) { None } else { result? };
-        Ok(ran.unwrap_or_else(|| (CaseResult::skipped(&case(position).id), None)))
+        Ok(ran.unwrap_or_else(|| Ran::skipped(&case(position).id)))
     };
     results.into_iter().enumerate().map(settle).collect()
 }

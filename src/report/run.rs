@@ -1,6 +1,6 @@
 //! One submission's result in the terminal.
 
-use super::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, cell, duration, style_of};
+use super::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, cell, duration, style_of};
 use crate::check::{DiffKind, diff};
 use crate::judge::{CaseResult, Failure, Judgement};
 use crate::language::Style;
@@ -32,16 +32,22 @@ pub fn render(judgement: &Judgement, language: &str) -> Screen {
     }
     if let Some(said) = &judgement.compiler_output {
         screen.section("Compiler", said);
-        return screen;
+    } else {
+        groups(&mut screen, judgement);
+        extremes(&mut screen, judgement);
     }
-    groups(&mut screen, judgement);
-    extremes(&mut screen, judgement);
     if let Some(failure) = &judgement.failure {
         screen
             .end_line()
             .put(style_of(verdict).bold(), &failure.case)
             .line(PLAIN, format_args!(": {}", failure.message));
         details(&mut screen, failure, verdict);
+    }
+    for hint in &judgement.hints {
+        screen
+            .end_line()
+            .put(WARNING.bold(), "hint: ")
+            .line(PLAIN, &hint.text);
     }
     screen
 }

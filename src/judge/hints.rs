@@ -1,0 +1,79 @@
+//! Hints for common slips. Each is given only where a run or the source shows the slip.
+
+use super::{Attempt, Exam};
+use crate::check::compare;
+use crate::language::{Program, Style};
+use crate::problem::Type;
+use crate::verdict::Verdict;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hint {
+    pub kind: HintKind,
+    /// Holds nothing of any case, so feedback may show it.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HintKind {
+    Prompt,
+    BoolSpelling,
+}
+
+impl HintKind {
+    /// The answer was right, and only written in the wrong way.
+    pub fn is_format(self) -> bool {
+        matches!(self, Self::Prompt | Self::BoolSpelling)
+    }
+}
+
+/// The slip that explains one failing run.
+pub fn of_attempt(exam: &Exam, program: &Program, attempt: &Attempt) -> Option<Hint> {
+    let hint = |kind, text: &str| {
+        Some(Hint {
+            kind,
+            text: text.into(),
+        })
+    };
+    let answer_type = exam.problem.answer_type();
+    if attempt.verdict != Verdict::WrongAnswer || program.style != Style::Program {
+        return None;
+    }
+    let (expected, actual) = (attempt.expected.trim_ascii(), attempt.actual.trim_ascii());
+    let spellings = if expected == b"true" {
+        ["1", "yes", "y", "t"]
+    } else {
+        ["0", "no", "n", "f"]
+    };
+    if answer_type == Some(&Type::Bool)
+        && spellings
+            .iter()
+            .any(|spelling| spelling.as_bytes().eq_ignore_ascii_case(actual))
+    {
+        return hint(
+            HintKind::BoolSpelling,
+            "the answer is right but spelt wrongly: print `true` or `false`, not 1 or 0, yes or no",
+        );
+    }
+    let (before, end) = actual.split_at(actual.len().checked_sub(expected.len())?);
+    let is_apart = before
+        .last()
+        .is_some_and(|last| !last.is_ascii_alphanumeric() && !b"-.".contains(last));
+    let has_words = before
+        .iter()
+        .any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
+    let is_text = str::from_utf8(before)
+        .is_ok_and(|text| !["true", "false"].contains(&text.trim().to_lowercase().as_str()));
+    if is_apart
+        && has_words
+        && is_text
+        && compare(&exam.problem.check, answer_type, expected, end).is_none()
+    {
+        return hint(
+            HintKind::Prompt,
+            "the right answer comes after other text: print no prompt or label, and send debug output to standard error",
+        );
+    }
+    None
+}
