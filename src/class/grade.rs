@@ -1,6 +1,6 @@
 //! Judges every student's submissions, several at a time.
 
-use super::intake::Handin;
+use super::intake::{Handin, Work};
 use super::results::{GradedProblem, GradedSubmission};
 use super::{Results, Status, Student};
 use crate::error::Error;
@@ -31,10 +31,15 @@ pub fn grade(
         let handin = &handins[index];
         let (mut submissions, mut faults) = (Vec::new(), Vec::new());
         for exam in exams {
-            for (_, file, submission) in handin
-                .submissions
+            for Work {
+                file,
+                submission,
+                submitted,
+                ..
+            } in handin
+                .works
                 .iter()
-                .filter(|(slug, ..)| *slug == exam.problem.slug)
+                .filter(|work| work.problem == exam.problem.slug)
                 .take(1)
             {
                 let judgement =
@@ -46,7 +51,7 @@ pub fn grade(
                 submissions.push(GradedSubmission {
                     file: file.clone(),
                     judgement,
-                    submitted: Default::default(),
+                    submitted: submitted.clone(),
                     fingerprint: String::new(),
                     sources: submission.files.clone(),
                 });
@@ -66,8 +71,8 @@ pub fn grade(
         (
             Student {
                 id: handin.id.clone(),
-                name: handin.id.clone(),
-                aliases: Vec::new(),
+                name: handin.name.clone(),
+                aliases: handin.aliases.clone(),
                 status,
                 total,
                 scores: submissions
@@ -76,7 +81,7 @@ pub fn grade(
                     .collect(),
                 adjustments: Vec::new(),
                 notes: handin.notes.clone(),
-                unresolved: false,
+                unresolved: handin.unresolved,
                 submissions,
             },
             faults,
@@ -87,8 +92,8 @@ pub fn grade(
         .unzip();
     let languages = handins
         .iter()
-        .flat_map(|handin| &handin.submissions)
-        .map(|(.., submission)| &submission.language);
+        .flat_map(|handin| &handin.works)
+        .map(|work| &work.submission.language);
     let toolchains = languages.filter_map(|language| {
         Some((
             language.id.clone(),

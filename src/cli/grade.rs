@@ -37,28 +37,26 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
             .chain([arguments.path.clone()])
             .collect(),
     )?;
-    let slugs = if problems.is_empty() {
-        problem::slugs()
-    } else {
-        problems
+    let named = !problems.is_empty();
+    if !named {
+        problems = problem::slugs()
             .iter()
-            .map(|problem| problem.slug.clone())
-            .collect()
-    };
-    let handins = intake::read(&arguments.path, &slugs, &builder.languages)?;
-    if problems.is_empty() {
-        let is_used = |slug: &&String| {
-            handins
-                .iter()
-                .flat_map(|handin| &handin.submissions)
-                .any(|(used, ..)| used == *slug)
-        };
-        problems = slugs
-            .iter()
-            .filter(is_used)
             .map(|slug| problem::find(slug))
             .collect::<Result<_>>()?;
     }
+    let intake::Intake {
+        layout,
+        handins,
+        notes,
+    } = intake::read(
+        &arguments.path,
+        &problems,
+        named,
+        &builder.languages,
+        &arguments.out,
+    )?;
+    let works = || handins.iter().flat_map(|handin| &handin.works);
+    problems.retain(|problem| named || works().any(|work| work.problem == problem.slug));
     handins
         .iter()
         .flat_map(|handin| &handin.notes)
@@ -73,11 +71,14 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         .iter()
         .try_for_each(|exam| exam.check_factors(&builder.languages))?;
     let progress = output::Progress::new("grading", handins.len());
-    let Graded { results, faults } =
-        class::grade(&builder, &exams, &handins, seed, common.jobs(), &|| {
-            progress.step()
-        });
+    let Graded {
+        mut results,
+        faults,
+    } = class::grade(&builder, &exams, &handins, seed, common.jobs(), &|| {
+        progress.step()
+    });
     drop(progress);
+    (results.layout, results.notes) = (layout, notes);
     write_output(
         &arguments.out.join("results.json"),
         output::json(&results)?.as_bytes(),

@@ -2,6 +2,7 @@
 
 mod build;
 pub mod front;
+mod gather;
 mod program;
 mod strip;
 mod submission;
@@ -11,8 +12,9 @@ mod turns;
 
 pub use build::{Builder, Rejection};
 pub use front::Style;
+pub use gather::Gathered;
 pub use program::{Program, RunLimits, Runner};
 pub use strip::{STRIP_ARGUMENT, strip_files};
-pub use submission::Submission;
+pub use submission::{MAX_SOURCE, Submission};
 pub use table::{Language, Languages};
 pub use toolchain::Toolchain;

@@ -128,8 +128,8 @@ impl Submission {
         })
     }
 
-    /// The files in the same folder that one of ours may mean by its includes, imports or class names.
-    fn named_by(&self, index: usize) -> Vec<String> {
+    /// The names of the files that one of ours may mean by its includes, imports or class names.
+    pub(super) fn named_by(&self, index: usize) -> Vec<String> {
         let text = &self.files[index].text;
         let words = |line: &'_ str| -> Vec<String> {
             line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
@@ -148,11 +148,13 @@ impl Submission {
                 .lines()
                 .filter(|line| line.contains("include"))
                 .filter_map(|line| line.split('"').nth(1))
-                .flat_map(|name| words(name).into_iter().next())
+                .filter_map(|name| Some(Path::new(name).file_stem()?.to_str()?.to_owned()))
                 .collect(),
             Some(Family::Python) => lines_with(&["import "]),
             Some(Family::Rust) => lines_with(&["mod "]),
-            Some(Family::JavaScript | Family::TypeScript) => lines_with(&["\"./", "'./"]),
+            Some(Family::JavaScript | Family::TypeScript) => {
+                lines_with(&["\"./", "'./", "\"../", "'../"])
+            }
             Some(Family::Java) => {
                 let all: Vec<String> = self
                     .files
@@ -167,8 +169,9 @@ impl Submission {
                     .filter(declares)
                     .map(|pair| &pair[1])
                     .collect();
-                words(text)
+                front::lexer::tokens(Family::Java, text)
                     .into_iter()
+                    .map(|token| token.text.to_owned())
                     .filter(|word| word.starts_with(char::is_uppercase) && !declared.contains(word))
                     .collect()
             }
@@ -188,12 +191,10 @@ impl Submission {
             .collect()
     }
 
-    /// Where all files are compiled together, a neighbour with its own `main` is another program.
-    fn takes_as_helper(&self, file: &SourceFile) -> bool {
+    /// Where all files are linked together, a neighbour with its own `main` is another program.
+    pub(super) fn takes_as_helper(&self, file: &SourceFile) -> bool {
         match self.language.family {
-            Some(family @ (Family::C | Family::Cpp | Family::Java)) => {
-                !front::has_entry_point(family, &file.text)
-            }
+            Some(family @ (Family::C | Family::Cpp)) => !front::has_entry_point(family, &file.text),
             _ => true,
         }
     }

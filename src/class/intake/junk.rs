@@ -1,0 +1,58 @@
+//! What systems, editors and build tools leave among a student's files.
+
+use super::names::split_extension;
+
+/// A file or folder that is neither a student nor a student's work, wherever it lies.
+pub fn is_litter(name: &str) -> bool {
+    const NAMES: [&str; 7] = [
+        "__MACOSX",
+        "__pycache__",
+        "node_modules",
+        "site-packages",
+        "CMakeFiles",
+        "Thumbs.db",
+        "desktop.ini",
+    ];
+    (name.starts_with('.') && name != "..")
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// A project's scaffolding, by its path among one student's files.
+pub fn is_scaffolding(path: &str) -> bool {
+    const FILES: [&str; 14] = [
+        "makefile",
+        "cmakelists.txt",
+        "cargo.toml",
+        "cargo.lock",
+        "go.mod",
+        "go.sum",
+        "package.json",
+        "package-lock.json",
+        "tsconfig.json",
+        "pom.xml",
+        "pyproject.toml",
+        "requirements.txt",
+        "gradlew",
+        "license",
+    ];
+    let path = path.to_lowercase();
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    folders.split('/').any(|folder| {
+        ["venv", "target", "nbproject", "gradle"].contains(&folder)
+            || folder.starts_with("cmake-build-")
+            || folder.ends_with(".dsym")
+            || folder.ends_with(".xcodeproj")
+    }) || FILES.contains(&name)
+        || [
+            "iml", "sln", "vcxproj", "filters", "gradle", "swp", "pdb", "ilk",
+        ]
+        .contains(&split_extension(name).1)
+}
+
+/// Junk beside a source, but a mistake worth a look when it is all that came.
+pub fn is_compiled(name: &str) -> bool {
+    ["class", "o", "obj", "pyc", "exe", "out", "dll", "so"]
+        .contains(&split_extension(&name.to_lowercase()).1)
+}

@@ -1,0 +1,138 @@
+//! Finds each student's submissions in a class's download.
+//!
+//! `download` lists a folder or a zip, `layouts` shares its entries out among students, `unpack`
+//! reads one student's files within limits, and `matching` decides what answers which problem.
+//! Nothing is ever extracted to disk.
+
+mod download;
+mod junk;
+mod layouts;
+mod matching;
+mod names;
+mod unpack;
+
+use super::{Layout, Submitted};
+use crate::error::{Error, Result};
+use crate::language::{Languages, Submission};
+use crate::problem::Problem;
+use crate::size::Size;
+use download::Download;
+use layouts::Sender;
+use matching::Matcher;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// The submissions of a whole class, which stay in memory.
+const MAX_KEPT: Size = Size::from_mib(128);
+
+pub struct Intake {
+    pub layout: Layout,
+    /// Sorted by id, which is unique.
+    pub handins: Vec<Handin>,
+    /// Files that belong to no student, with the cause.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Handin {
+    pub id: String,
+    pub name: String,
+    pub aliases: Vec<String>,
+    /// At most one for each problem.
+    pub works: Vec<Work>,
+    /// What was not used, and why.
+    pub notes: Vec<String>,
+    /// Something was handed in, and a person must say what to grade.
+    pub unresolved: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Work {
+    /// The problem's slug.
+    pub problem: String,
+    /// The main file's path in the download.
+    pub file: String,
+    pub submission: Submission,
+    pub submitted: Submitted,
+}
+
+/// Reads a folder or a zip, leaving out the folder `skip`. Unless the teacher `named` the
+/// `problems`, those that were set are the ones that somebody's file matches.
+pub fn read(
+    path: &Path,
+    problems: &[Problem],
+    named: bool,
+    languages: &Languages,
+    skip: &Path,
+) -> Result<Intake> {
+    let (mut download, entries) = Download::open(path, skip)?;
+    let names = names::Names::new(problems, &crate::problem::slugs());
+    let class = layouts::recognise(path, &entries, &mut download, &names, languages)?;
+    if class.senders.is_empty() {
+        let first = class
+            .notes
+            .first()
+            .map_or(String::new(), |note| format!(" ({note})"));
+        return Err(Error::input(
+            format!("{} holds no student{first}", path.display()),
+            "name a course system's download, or a folder with one folder or source file for each student",
+        ));
+    }
+    let mut matcher = Matcher {
+        problems,
+        names: &names,
+        set: (0..problems.len()).filter(|_| named).collect(),
+    };
+    let mut kept = 0;
+    let mut take = |sender: &Sender, matcher: &Matcher, replaced: Option<&Handin>| {
+        let handin = matcher.settle(sender, unpack::unpack(sender, &mut download, languages));
+        kept = kept + handin.size() - replaced.map_or(0, Handin::size);
+        if kept > MAX_KEPT.0 {
+            return Err(Error::input(
+                format!(
+                    "the submissions in {} come to more than {MAX_KEPT}",
+                    path.display()
+                ),
+                "split the class into several folders",
+            ));
+        }
+        Ok(handin)
+    };
+    let senders = || class.senders.values();
+    let mut handins = senders()
+        .map(|sender| take(sender, &matcher, None))
+        .collect::<Result<Vec<_>>>()?;
+    if !named {
+        // Only now is it known what was set, which matters to those who have files left over.
+        let used: BTreeSet<&String> = handins
+            .iter()
+            .flat_map(|handin| &handin.works)
+            .map(|work| &work.problem)
+            .collect();
+        matcher.set = (0..problems.len())
+            .filter(|&index| used.contains(&problems[index].slug))
+            .collect();
+        for (sender, handin) in senders()
+            .zip(&mut handins)
+            .filter(|(_, handin)| !handin.notes.is_empty())
+        {
+            *handin = take(sender, &matcher, Some(handin))?;
+        }
+    }
+    Ok(Intake {
+        layout: class.layout,
+        handins,
+        notes: class.notes,
+    })
+}
+
+impl Handin {
+    fn size(&self) -> u64 {
+        let files = self.works.iter().flat_map(|work| &work.submission.files);
+        files
+            .map(|file| &file.text)
+            .chain(&self.notes)
+            .map(|text| text.len() as u64)
+            .sum()
+    }
+}

@@ -1,0 +1,203 @@
+//! Reads one student's files, opening zips in memory. Every limit here costs only that student.
+
+use super::download::{Download, Entry, Kind, too_many};
+use super::junk::{is_compiled, is_scaffolding};
+use super::layouts::{Sender, Upload};
+use super::names::{is_zip, split_extension};
+use crate::language::front::SourceFile;
+use crate::language::{Language, Languages, MAX_SOURCE};
+use crate::size::Size;
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+const MAX_ZIP: Size = Size::from_mib(32);
+const MAX_ZIP_ENTRIES: usize = 20_000;
+const MAX_NESTING: usize = 3;
+const MAX_READ: Size = Size::from_mib(64);
+const MAX_FILES: usize = 2000;
+const MAX_SOURCES: usize = 256;
+const MAX_TEXT: Size = Size::from_mib(4);
+
+pub struct Item<'a> {
+    /// In the download, through any zips.
+    pub path: String,
+    pub upload: &'a Upload<'a>,
+    /// Named as the student knows it, with a zip standing as a folder. Only code has a text.
+    pub file: SourceFile,
+    pub content: Content,
+}
+
+pub enum Content {
+    Source(Arc<Language>),
+    Header,
+    /// May hold a solution, but cannot be read; with the cause.
+    Closed(String),
+    /// Is not code.
+    Other,
+    Compiled,
+    /// A later attempt or upload replaces it.
+    Older,
+}
+
+struct Unpacker<'a> {
+    languages: &'a Languages,
+    items: Vec<Item<'a>>,
+    read: u64,
+    listed: usize,
+    sources: usize,
+    text: usize,
+}
+
+/// The error says which limit the student's files are past.
+pub fn unpack<'a>(
+    sender: &'a Sender,
+    download: &mut Download,
+    languages: &'a Languages,
+) -> Result<Vec<Item<'a>>, String> {
+    let mut unpacker = Unpacker {
+        languages,
+        items: Vec::new(),
+        read: 0,
+        listed: 0,
+        sources: 0,
+        text: 0,
+    };
+    let latest = sender.uploads.iter().map(|upload| upload.attempt).max();
+    for upload in &sender.uploads {
+        let is_replaced =
+            |other: &Upload| other.name == upload.name && other.version > upload.version;
+        let is_older = Some(upload.attempt) < latest
+            || (is_zip(&upload.name) && sender.uploads.iter().any(is_replaced));
+        let (path, name) = (upload.entry.path.clone(), upload.name.clone());
+        let content = if is_older {
+            Content::Older
+        } else if upload.typed {
+            Content::Closed("is a typed entry or a link, not a file".into())
+        } else {
+            unpacker.add(download, upload.entry, upload, (path, name), 0)?;
+            continue;
+        };
+        if !is_scaffolding(&name) && !is_compiled(&name) {
+            unpacker.push(upload, (path, name), String::new(), content)?;
+        }
+    }
+    Ok(unpacker.items)
+}
+
+impl<'a> Unpacker<'a> {
+    fn add(
+        &mut self,
+        download: &mut Download,
+        entry: &Entry,
+        upload: &'a Upload,
+        (path, name): (String, String),
+        depth: usize,
+    ) -> Result<(), String> {
+        let as_path = Path::new(&name);
+        let language = self.languages.of_file(as_path);
+        let is_code = language.is_some()
+            || self
+                .languages
+                .all()
+                .iter()
+                .any(|language| language.is_header(as_path));
+        let mut text = String::new();
+        let content = match &entry.kind {
+            Kind::Folder | Kind::Litter => return Ok(()),
+            _ if is_scaffolding(&name) => return Ok(()),
+            Kind::Refused(cause) => Content::Closed(cause.clone()),
+            Kind::File(place) if is_code => {
+                match download.read(place, MAX_SOURCE, &mut self.read) {
+                    Ok(bytes) => {
+                        text = crate::text::decode(&bytes);
+                        self.sources += 1;
+                        language.map_or(Content::Header, Content::Source)
+                    }
+                    Err(cause) => Content::Closed(cause),
+                }
+            }
+            Kind::File(_) if is_zip(&name) && depth == MAX_NESTING => {
+                Content::Closed(format!("is a zip nested more than {MAX_NESTING} deep"))
+            }
+            Kind::File(place) if is_zip(&name) => match download
+                .read(place, MAX_ZIP, &mut self.read)
+                .and_then(open_zip)
+            {
+                Ok((mut inner, entries)) => {
+                    self.listed += entries.len();
+                    self.check()?;
+                    let (folder, before) = (&name[..name.len() - ".zip".len()], self.items.len());
+                    for entry in &entries {
+                        let names = (
+                            format!("{path}/{}", entry.path),
+                            format!("{folder}/{}", entry.path),
+                        );
+                        self.add(&mut inner, entry, upload, names, depth + 1)?;
+                    }
+                    if self.items.len() > before {
+                        return Ok(());
+                    }
+                    Content::Other
+                }
+                Err(cause) => Content::Closed(cause),
+            },
+            Kind::File(_) if is_compiled(&name) => Content::Compiled,
+            Kind::File(_) => match &*split_extension(&name).1.to_lowercase() {
+                "rar" | "7z" | "tar" | "gz" | "tgz" | "bz2" | "xz" | "jar" => {
+                    Content::Closed("is an archive, and only zips are opened".into())
+                }
+                "ipynb" => Content::Closed("is a notebook, not a source file".into()),
+                _ => Content::Other,
+            },
+        };
+        self.push(upload, (path, name), text, content)
+    }
+
+    fn push(
+        &mut self,
+        upload: &'a Upload,
+        (path, name): (String, String),
+        text: String,
+        content: Content,
+    ) -> Result<(), String> {
+        self.text += text.len();
+        self.items.push(Item {
+            path,
+            upload,
+            file: SourceFile { name, text },
+            content,
+        });
+        self.check()
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let cause = if self.items.len() > MAX_FILES {
+            too_many(MAX_FILES)
+        } else if self.listed > MAX_ZIP_ENTRIES {
+            format!("{} in zips", too_many(MAX_ZIP_ENTRIES))
+        } else if self.sources > MAX_SOURCES {
+            format!("{} of code", too_many(MAX_SOURCES))
+        } else if self.text as u64 > MAX_TEXT.0 {
+            format!("holds more than {MAX_TEXT} of code")
+        } else if self.read > MAX_READ.0 {
+            format!("unpacks to more than {MAX_READ}")
+        } else {
+            return Ok(());
+        };
+        Err(format!("what was handed in {cause}"))
+    }
+}
+
+fn open_zip(bytes: Vec<u8>) -> Result<(Download, Vec<Entry>), String> {
+    // Counted first, since opening reads every directory record and tries every end record.
+    let count = |mark: &str| {
+        regex::bytes::Regex::new(mark).map_or(0, |mark| mark.find_iter(&bytes).count())
+    };
+    if bytes.len() > 1 << 16
+        && (count("PK\x01\x02") > MAX_ZIP_ENTRIES || count("PK\x05\x06") > MAX_FILES)
+    {
+        return Err(too_many(MAX_ZIP_ENTRIES));
+    }
+    Download::of_zip(Box::new(Cursor::new(bytes)), MAX_ZIP_ENTRIES)
+}
