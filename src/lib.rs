@@ -11,6 +11,7 @@ mod cases;
 mod check;
 mod class;
 mod cli;
+mod diagnostic;
 mod error;
 mod files;
 mod judge;

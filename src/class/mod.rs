@@ -2,8 +2,12 @@
 
 mod grade;
 pub mod intake;
+pub mod policy;
 mod results;
+mod roster;
 pub mod similarity;
 
 pub use grade::{Graded, grade};
+pub use policy::Policy;
 pub use results::*;
+pub use roster::Roster;

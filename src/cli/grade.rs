@@ -85,7 +85,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     )?;
     write_output(
         &arguments.out.join("gradebook.csv"),
-        &report::gradebook::render(&results)?,
+        &report::gradebook::render(&results, None, &Default::default())?,
     )?;
     output::print(&report::class_table::render(&results))?;
     Ok(report_faults(&faults, arguments.strict))

@@ -1,6 +1,7 @@
 //! Expressions over a problem's inputs: dependent bounds and `require` conditions.
 
-use super::{Input, Value, diagnostic::suggest};
+use super::{Input, Value};
+use crate::diagnostic::suggest;
 use evalexpr::{Context, EvalexprError, EvalexprResult, Node, Value as Term};
 use std::fmt;
 

@@ -1,7 +1,7 @@
 //! Finds a problem by path or slug, on disk or among those embedded in the binary.
 
-use super::diagnostic::{Source, closest};
 use super::{Problem, load::load};
+use crate::diagnostic::{Source, closest};
 use crate::error::{Error, Result};
 use crate::{size::Size, text};
 use include_dir::{Dir, include_dir};

@@ -1,8 +1,8 @@
 //! Checks the `[[input]]` tables of a problem file, and the `limit` keys that narrow them.
 
 use super::bounds::{Bound, Interval};
-use super::diagnostic::{Source, closest, suggest};
 use super::{Bounds, Input, Span, Type, Value, expression::Expression, raw, value::TYPE_NAMES};
+use crate::diagnostic::{Source, closest, suggest};
 use crate::error::Result;
 use toml::Spanned;
 

@@ -1,8 +1,8 @@
 //! Checks the text of a problem file into a [`Problem`].
 
-use super::diagnostic::Source;
 use super::{Check, Input, Limits, Problem, Reference, Signature, Type};
 use super::{expression::Expression, quantity, raw};
+use crate::diagnostic::Source;
 use crate::error::{OrFault, Result};
 use crate::{reference::Builtin, size::Size};
 use std::time::Duration;
@@ -20,8 +20,8 @@ pub fn load(slug: &str, source: &Source) -> Result<Problem> {
 }
 
 pub(super) fn parse(source: &Source) -> Result<raw::Problem> {
-    let raw: raw::Problem =
-        toml::from_str(&source.text).map_err(|error| source.toml_error(&error))?;
+    let raw: raw::Problem = toml::from_str(&source.text)
+        .map_err(|error| source.toml_error(&error, "docs/problem-format.md"))?;
     if *raw.format.get_ref() != 1 {
         let next_step = "write `format = 1`, or use a newer judge";
         return Err(source.error(

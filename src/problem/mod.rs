@@ -3,7 +3,6 @@
 //! `find` locates the file, `raw` is what it says, and `load` checks that into a [`Problem`].
 
 mod bounds;
-mod diagnostic;
 mod expression;
 mod find;
 mod input;
@@ -23,8 +22,8 @@ pub use raw::Scoring;
 pub use shape::Shape;
 pub use types::{Signature, Type, Value};
 
+use crate::diagnostic::Source;
 use crate::{error::Error, reference::Builtin, size::Size};
-use diagnostic::Source;
 use expression::Expression;
 use std::{collections::BTreeMap, ops::Range, path::PathBuf, time::Duration};
 

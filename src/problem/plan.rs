@@ -1,7 +1,7 @@
 //! Checks the part of a problem file that says which cases there are: samples and groups.
 
-use super::diagnostic::{Source, suggest};
 use super::{Bounds, Entry, Group, Input, Problem, Sample, Value, raw, shape};
+use crate::diagnostic::{Source, suggest};
 use crate::error::{OrFault, Result};
 use std::collections::HashMap;
 use toml::Spanned;

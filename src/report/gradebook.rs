@@ -1,10 +1,18 @@
-//! The class's scores as CSV.
+//! The class's scores as CSV: the teacher's own roster filled in, or a plain table.
 
-use crate::class::Results;
+use crate::class::{Policy, Results, Roster};
 use crate::error::{OrFault, Result};
 use crate::judge::Points;
+use crate::text::spreadsheet_text;
 
-pub fn render(results: &Results) -> Result<Vec<u8>> {
+pub fn render(results: &Results, roster: Option<&Roster>, policy: &Policy) -> Result<Vec<u8>> {
+    match roster {
+        Some(roster) => roster.filled(results, policy),
+        None => plain(results),
+    }
+}
+
+fn plain(results: &Results) -> Result<Vec<u8>> {
     const WHAT: &str = "cannot write the gradebook";
     let slugs = || results.problems.iter().map(|problem| problem.slug.as_str());
     let score = |score: Option<Points>| score.map(|score| score.to_string()).unwrap_or_default();
@@ -14,24 +22,17 @@ pub fn render(results: &Results) -> Result<Vec<u8>> {
             .into_iter()
             .chain(slugs())
             .chain(["total", "status"])
-            .map(as_text),
+            .map(spreadsheet_text),
     )
     .or_fault(WHAT)?;
     for student in &results.students {
-        let mut row = vec![as_text(&student.id), as_text(&student.name)];
+        let mut row = vec![
+            spreadsheet_text(&student.id),
+            spreadsheet_text(&student.name),
+        ];
         row.extend(slugs().map(|slug| score(student.scores.get(slug).copied())));
         row.extend([score(student.total), student.status.to_string()]);
         csv.write_record(row).or_fault(WHAT)?;
     }
     csv.into_inner().or_fault(WHAT)
-}
-
-/// Keeps a spreadsheet from taking a user's text for a formula.
-fn as_text(text: &str) -> String {
-    let text = crate::text::printable_line(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}")
-    } else {
-        text
-    }
 }

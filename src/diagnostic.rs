@@ -1,17 +1,22 @@
-//! Shows a mistake in a problem file with its line, a caret and a next step.
+//! Shows a mistake in a TOML file with its line, a caret and a next step.
 
-use super::Span;
 use crate::error::Error;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use std::ops::Range;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Source {
     pub path: String,
     pub text: String,
 }
 
 impl Source {
-    pub fn error(&self, span: Span, cause: impl AsRef<str>, next_step: impl AsRef<str>) -> Error {
+    pub fn error(
+        &self,
+        span: Range<usize>,
+        cause: impl AsRef<str>,
+        next_step: impl AsRef<str>,
+    ) -> Error {
         let start = self.text.floor_char_boundary(span.start);
         // A table's span can cover many lines, and the first is enough to find it.
         let line_end = self.text[start..]
@@ -32,7 +37,8 @@ impl Source {
         )
     }
 
-    pub fn toml_error(&self, error: &toml::de::Error) -> Error {
+    /// `manual` is the page that describes the file.
+    pub fn toml_error(&self, error: &toml::de::Error, manual: &str) -> Error {
         let (message, span) = (error.message(), error.span().unwrap_or(0..0));
         // Serde lists the known names only in its message: "unknown field `a`, expected `b` or `c`".
         if let Some((unknown, known)) = message.rsplit_once(", expected ")
@@ -55,7 +61,7 @@ impl Source {
         self.error(
             span,
             cause,
-            "docs/problem-format.md describes the file and each of its keys",
+            format!("{manual} describes the file and each of its keys"),
         )
     }
 }

@@ -1,0 +1,346 @@
+//! Makes sense of a sheet: its header, the system that exported it, and the rows that are students.
+
+use super::sheet::{Row, Sheet, bare, number};
+use crate::error::{Error, Result};
+use crate::text::{folded, printable_line};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum System {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Plain,
+}
+
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    CanvasId,
+    Participant,
+    Username,
+    /// An id of no stated kind.
+    Id,
+    StudentNumber,
+    Email,
+    Name,
+    FirstName,
+    LastName,
+    /// The maximum of the grade before it.
+    Maximum,
+    /// Known not to be a grade.
+    Detail,
+    Other,
+}
+
+/// Folded headings.
+const HEADINGS: &[(Role, &str)] = &[
+    (Role::CanvasId, "canvasid canvasuserid"),
+    (
+        Role::Username,
+        "username user login loginid sisloginid netid github githubusername benutzername nomdutilisateur nombredeusuario",
+    ),
+    (
+        Role::Id,
+        "id identifier rosteridentifier userid folder identifiant identificador",
+    ),
+    (
+        Role::StudentNumber,
+        "sid studentid studentnumber studentno sisuserid idnumber matrikelnummer 学号",
+    ),
+    (
+        Role::Email,
+        "email emailaddress mail emailadresse adressedecourriel courriel direccióndecorreo correo",
+    ),
+    (
+        Role::Name,
+        "name student studentname fullname vollständigername nomcomplet nombrecompleto nomecompleto 姓名",
+    ),
+    (Role::FirstName, "firstname first givenname vorname prénom"),
+    (
+        Role::LastName,
+        "lastname last surname familyname nachname nom",
+    ),
+    (
+        Role::Maximum,
+        "maximumgrade maxpoints pointsavailable bestwertung notemaximale calificaciónmáxima notamáxima",
+    ),
+    (
+        Role::Detail,
+        "section sections group groupname team class year githubid integrationid rootaccount lastaccess availability status notes comment comments feedback feedbackcomments phone",
+    ),
+];
+
+pub const ID_ROLES: [Role; 6] = [
+    Role::CanvasId,
+    Role::Participant,
+    Role::Username,
+    Role::Id,
+    Role::StudentNumber,
+    Role::Email,
+];
+
+pub struct Table {
+    pub path: String,
+    pub sheet: Sheet,
+    pub system: System,
+    /// The header, the students and Canvas's `Points Possible` are indices into the sheet's rows.
+    pub header: usize,
+    pub students: Vec<usize>,
+    pub points_possible: Option<usize>,
+    pub roles: Vec<Role>,
+}
+
+fn role_of(heading: &str) -> Role {
+    let heading = folded(heading);
+    let known = HEADINGS
+        .iter()
+        .find(|(_, names)| names.split(' ').any(|name| name == heading));
+    match known {
+        Some(&(role, _)) => role,
+        None if heading.ends_with("maxpoints") => Role::Maximum,
+        None => Role::Other,
+    }
+}
+
+impl Role {
+    fn identifies(self) -> bool {
+        !matches!(self, Self::Maximum | Self::Detail | Self::Other)
+    }
+}
+
+/// Splits Moodle's `Participant 123`, which is localised, into the word and the number.
+pub fn participant(cell: &str) -> Option<(&str, &str)> {
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    (!word.is_empty() && word.len() < cell.len()).then(|| (word, &cell[word.len()..]))
+}
+
+/// Finds the maximum in a Moodle worksheet of any language, by its place: after the grade, the
+/// same number in every row, and then a yes or no and two dates.
+fn worksheet_maximum(header: &Row, rows: &[Row]) -> Option<usize> {
+    let first = rows.first()?;
+    let (word, _) = participant(first.cell(0))?;
+    if !rows
+        .iter()
+        .all(|row| participant(row.cell(0)).is_some_and(|(other, _)| other == word))
+    {
+        return None;
+    }
+    (2..header.cells.len().saturating_sub(2)).find(|&column| {
+        let maximum = first.cell(column);
+        let fits = |row: &Row| {
+            let (grade, changeable) = (row.cell(column - 1), row.cell(column + 1));
+            row.cell(column) == maximum
+                && (grade.is_empty() || number(grade).is_some())
+                && changeable.starts_with(char::is_alphabetic)
+        };
+        maximum.contains(['.', ',']) && number(maximum).is_some() && rows.iter().all(fits)
+    })
+}
+
+impl Table {
+    pub fn new(path: String, sheet: Sheet) -> Result<Self> {
+        if let Some(row) = sheet.rows.iter().find(|row| row.unclosed) {
+            return Err(Error::input(
+                format!("{path}:{}: a quote is never closed", row.line),
+                "close it, or export the roster again",
+            ));
+        }
+        let top = || sheet.rows.iter().enumerate().take(20);
+        let worksheet = top().find_map(|(index, row)| {
+            Some((index, worksheet_maximum(row, &sheet.rows[index + 1..])?))
+        });
+        let known = |row: &Row| {
+            row.cells
+                .iter()
+                .filter(|cell| role_of(cell).identifies())
+                .count()
+        };
+        // Of equals, `max_by_key` gives the last, so the search runs upwards.
+        let titled = top()
+            .rev()
+            .filter(|(_, row)| known(row) > 0)
+            .max_by_key(|(_, row)| (known(row), row.filled()));
+        let Some(header) = worksheet
+            .map(|(index, _)| index)
+            .or(titled.map(|(index, _)| index))
+        else {
+            return Err(Error::input(
+                format!("{path}: no row of headings says which column identifies the students"),
+                "use the CSV that your course site exports, or head a column `id`, `username`, `email` or `name`",
+            ));
+        };
+        let roles = sheet.rows[header]
+            .cells
+            .iter()
+            .map(|cell| role_of(cell))
+            .collect();
+        let mut table = Self {
+            path,
+            sheet,
+            system: System::Plain,
+            header,
+            students: Vec::new(),
+            points_possible: None,
+            roles,
+        };
+        table.recognise(worksheet.map(|(_, column)| column));
+        table.find_students()?;
+        Ok(table)
+    }
+
+    fn recognise(&mut self, worksheet_maximum: Option<usize>) {
+        let headings: Vec<_> = self
+            .headings()
+            .iter()
+            .map(|heading| folded(heading))
+            .collect();
+        let find = |name: &str| headings.iter().position(|heading| heading == name);
+        let has = |name: &str| find(name).is_some();
+        let below = &self.sheet.rows[self.header + 1..];
+        let has_points = below.iter().any(is_points_possible);
+        let named_maximum = self
+            .column(Role::Maximum)
+            .filter(|&column| !headings[column].contains("points"));
+        let participants = (0..headings.len()).find(|&column| {
+            self.roles[column] == Role::Id
+                && below
+                    .iter()
+                    .any(|row| participant(row.cell(column)).is_some())
+        });
+        let has_column_id = |heading: &String| {
+            heading
+                .rsplit_once('|')
+                .is_some_and(|(_, id)| number(id).is_some())
+        };
+        if let Some((id, maximum)) = participants
+            .zip(named_maximum)
+            .or(worksheet_maximum.map(|column| (0, column)))
+        {
+            self.system = System::Moodle;
+            self.roles[id] = Role::Participant;
+            self.roles[maximum] = Role::Maximum;
+            if self.column(Role::Name).is_none()
+                && worksheet_maximum.is_some_and(|column| column > 3)
+                && self.roles[1] == Role::Other
+            {
+                self.roles[1] = Role::Name;
+            }
+        } else if let Some(id) = find("id")
+            && (has_points
+                || has("sisloginid")
+                || has("sisuserid")
+                || has("student") && has("section"))
+        {
+            self.system = System::Canvas;
+            self.roles[id] = Role::CanvasId;
+        } else if self.headings().iter().any(has_column_id) || has("username") && has("lastaccess")
+        {
+            self.system = System::Blackboard;
+        }
+    }
+
+    fn find_students(&mut self) -> Result<()> {
+        for (index, row) in self.sheet.rows.iter().enumerate().skip(self.header + 1) {
+            let mut identity = (0..self.roles.len())
+                .filter(|&column| self.roles[column].identifies())
+                .map(|column| row.cell(column))
+                .filter(|cell| !cell.is_empty());
+            let (first, second) = (identity.next().map(folded), identity.next());
+            let is_summary = second.is_none()
+                && first
+                    .as_deref()
+                    .is_none_or(|first| ["total", "average", "mean"].contains(&first));
+            let is_canvas = self.system == System::Canvas;
+            if is_points_possible(row) {
+                self.points_possible = Some(index);
+            } else if is_canvas && self.value(index, Role::CanvasId).is_empty() {
+                // `Points Possible` in another language.
+                if self.students.is_empty() && row.cells.iter().any(|cell| number(cell).is_some()) {
+                    self.points_possible.get_or_insert(index);
+                }
+            } else if row
+                .cells
+                .iter()
+                .skip(self.roles.len())
+                .any(|cell| !cell.is_empty())
+            {
+                return Err(Error::input(
+                    format!(
+                        "{}:{}: this row has more cells than there are headings",
+                        self.path, row.line
+                    ),
+                    "put quotes around a cell that holds the delimiter, or export the roster again",
+                ));
+            } else if !(is_summary
+                || row.cells == self.headings()
+                || is_canvas && folded(&self.name(index)) == "teststudent")
+            {
+                self.students.push(index);
+            }
+        }
+        if self.students.is_empty() {
+            return Err(Error::input(
+                format!("{}: there are no students below the headings", self.path),
+                "export the roster again, with every student in it",
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn headings(&self) -> &[String] {
+        &self.sheet.rows[self.header].cells
+    }
+
+    pub fn column(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|&other| other == role)
+    }
+
+    /// A row's cells of this role that are not empty.
+    pub fn values(&self, row: usize, role: Role) -> impl Iterator<Item = &str> {
+        let cells = self.sheet.rows[row].cells.iter().zip(&self.roles);
+        let cells = cells
+            .filter(move |(_, other)| **other == role)
+            .map(|(cell, _)| bare(cell));
+        cells
+            .map(move |cell| {
+                participant(cell)
+                    .filter(|_| role == Role::Participant)
+                    .map_or(cell, |(_, number)| number)
+            })
+            .filter(|cell| !cell.is_empty())
+    }
+
+    pub fn value(&self, row: usize, role: Role) -> &str {
+        self.values(row, role).next().unwrap_or_default()
+    }
+
+    /// A row's name, with the given name first.
+    pub fn name(&self, row: usize) -> String {
+        let [full, first, last] =
+            [Role::Name, Role::FirstName, Role::LastName].map(|role| self.value(row, role));
+        let (first, last) = match full.split_once(',') {
+            _ if !first.is_empty() && !last.is_empty() || full.is_empty() => (first, last),
+            Some((last, first)) => (first, last),
+            // `Name` beside `Vorname` is the family name.
+            None if !full.contains(first) => (first, full),
+            None => (full, ""),
+        };
+        format!("{} {}", first.trim(), last.trim())
+            .trim()
+            .to_owned()
+    }
+
+    /// These columns' headings, for a message.
+    pub fn list(&self, columns: &[usize]) -> String {
+        columns
+            .iter()
+            .map(|&column| format!("\n  {}", printable_line(&self.headings()[column])))
+            .collect()
+    }
+}
+
+fn is_points_possible(row: &Row) -> bool {
+    row.cells
+        .iter()
+        .any(|cell| folded(cell) == "pointspossible")
+}
