@@ -5,6 +5,8 @@
 mod fingerprint;
 mod rank;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use super::{SimilarPair, Student};
 use crate::language::Languages;
