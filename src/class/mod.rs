@@ -1,5 +1,6 @@
 //! Many students: intake, roster, scores and similarity.
 
+pub mod attention;
 mod grade;
 pub mod intake;
 pub mod policy;

@@ -1,7 +1,9 @@
 //! Results as people and programs read them: terminal text, JSON, CSV and HTML.
 
 pub mod class_table;
+pub mod feedback;
 pub mod gradebook;
+pub mod html;
 pub mod problem;
 pub mod run;
 pub mod terminal;

@@ -1,0 +1,93 @@
+//! The JSON that the report's scripts read. Long lists hold arrays, which are smaller than objects.
+
+use crate::check::diff;
+use crate::class::attention::{case_rates, concerns};
+use crate::class::{GradedProblem, GradedSubmission, Passage, Results, SimilarPair, Student};
+use crate::judge::CaseResult;
+use crate::verdict::Verdict;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+
+/// What the page needs as it opens.
+pub fn overview(results: &Results) -> Value {
+    let places: HashMap<&str, usize> = results.students.iter().map(|student| student.id.as_str()).zip(0..).collect();
+    json!({
+        "problems": Value::from_iter(results.problems.iter().map(|each| problem(results, each))),
+        "students": Value::from_iter(results.students.iter().map(|each| row(results, each))),
+        "concerns": concerns(results),
+        "pairs": Value::from_iter(results.similarity.iter().filter_map(|each| pair(&places, each))),
+        "notes": results.notes,
+        "toolchains": results.toolchains,
+        "walls": results.walls,
+    })
+}
+
+/// What the page needs when a student is opened.
+pub fn details(student: &Student) -> Value {
+    student.submissions.iter().map(submission).collect()
+}
+
+fn problem(results: &Results, problem: &GradedProblem) -> Value {
+    let rates = case_rates(results, &problem.slug).into_iter();
+    json!({
+        "slug": problem.slug,
+        "title": problem.title,
+        "max": problem.max_score,
+        "cases": Value::from_iter(rates.map(|(id, rate)| json!([id, rate.ran, rate.failed]))),
+    })
+}
+
+fn row(results: &Results, student: &Student) -> Value {
+    let cell = |problem: &GradedProblem| {
+        let judgement = student.submission(&problem.slug).map(|submission| &submission.judgement);
+        json!([judgement.map(|judgement| judgement.verdict), student.scores.get(&problem.slug)])
+    };
+    json!({
+        "id": student.id,
+        "name": student.name,
+        "aliases": student.aliases,
+        "status": student.status,
+        "total": student.total,
+        "cells": Value::from_iter(results.problems.iter().map(cell)),
+        "adjustments": student.adjustments,
+        "notes": student.notes,
+    })
+}
+
+fn pair(places: &HashMap<&str, usize>, pair: &SimilarPair) -> Option<Value> {
+    let side = |side: usize| {
+        let span = |passage: &Passage| json!([passage.source, passage.first_line, passage.last_line]);
+        Some(json!({
+            "student": places.get(pair.students[side].as_str())?,
+            "passages": Value::from_iter(pair.passages[side].iter().map(span)),
+        }))
+    };
+    Some(json!({ "problem": pair.problem, "score": pair.score, "sides": [side(0)?, side(1)?] }))
+}
+
+fn submission(submission: &GradedSubmission) -> Value {
+    let judgement = &submission.judgement;
+    let case = |case: &CaseResult| json!([case.id, case.verdict, case.cpu_ms, case.wall_ms, case.memory_kib, u8::from(case.rerun)]);
+    let ran = || judgement.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
+    json!({
+        "problem": judgement.problem,
+        "file": submission.file,
+        "submitted": submission.submitted,
+        "language": judgement.language,
+        "style": judgement.style,
+        "verdict": judgement.verdict,
+        "meaning": judgement.verdict.meaning(),
+        "score": judgement.score,
+        "max": judgement.max_score,
+        "message": judgement.message,
+        "hints": Value::from_iter(judgement.hints.iter().map(|hint| hint.text.as_str())),
+        "groups": judgement.groups,
+        "limits": judgement.limits,
+        "cases": Value::from_iter(ran().map(case)),
+        "skipped": judgement.cases.len() - ran().count(),
+        "failure": judgement.failure,
+        "diff": judgement.failure.as_ref().map(|failure| diff(&failure.expected, &failure.actual)),
+        "compiler": judgement.compiler_output,
+        "sources": submission.sources,
+    })
+}
