@@ -43,7 +43,10 @@ pub struct CaseRate {
 /// By case id, in the problem's order.
 pub fn case_rates<'a>(results: &'a Results, slug: &str) -> IndexMap<&'a str, CaseRate> {
     let mut rates = IndexMap::<_, CaseRate>::new();
-    let submissions = results.students.iter().filter_map(|student| student.submission(slug));
+    let submissions = results
+        .students
+        .iter()
+        .filter_map(|student| student.submission(slug));
     for case in submissions.flat_map(|submission| &submission.judgement.cases) {
         let rate = rates.entry(case.id.as_str()).or_default();
         if !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError) {
@@ -59,13 +62,25 @@ pub fn concerns(results: &Results) -> Vec<Concern> {
     let mut all = Vec::new();
     for (index, student) in results.students.iter().enumerate() {
         let mut add = |problem: Option<&String>, (kind, text)| {
-            all.push(Concern { kind, student: Some(index), problem: problem.cloned(), text });
+            all.push(Concern {
+                kind,
+                student: Some(index),
+                problem: problem.cloned(),
+                text,
+            });
         };
         if let Some(cause) = why_not_graded(student) {
             add(None, (Kind::NotGraded, cause));
         }
-        for judgement in student.submissions.iter().map(|submission| &submission.judgement) {
-            for found in [mishap(judgement), borderline(judgement)].into_iter().flatten() {
+        for judgement in student
+            .submissions
+            .iter()
+            .map(|submission| &submission.judgement)
+        {
+            for found in [mishap(judgement), borderline(judgement)]
+                .into_iter()
+                .flatten()
+            {
                 add(Some(&judgement.problem), found);
             }
         }
@@ -88,7 +103,10 @@ pub fn concerns(results: &Results) -> Vec<Concern> {
 
 /// The cause, unless a `JE` of the student's gives it already.
 fn why_not_graded(student: &Student) -> Option<String> {
-    let has_fault = student.submissions.iter().any(|submission| submission.judgement.verdict == Verdict::JudgeError);
+    let has_fault = student
+        .submissions
+        .iter()
+        .any(|submission| submission.judgement.verdict == Verdict::JudgeError);
     let is_open = student.status == Status::NotGraded && (student.unresolved || !has_fault);
     is_open.then(|| match student.notes.as_slice() {
         [] => "has no total yet".to_owned(),
@@ -110,14 +128,24 @@ fn mishap(judgement: &Judgement) -> Option<(Kind, String)> {
 
 fn borderline(judgement: &Judgement) -> Option<(Kind, String)> {
     let share = |case: &CaseResult| case.cpu_ms.unwrap_or(0.0) / judgement.limits.cpu_ms;
-    let is_close = |case: &&CaseResult| case.rerun || case.verdict == Verdict::Accepted && share(case) >= BORDERLINE;
-    let case = judgement.cases.iter().filter(is_close).max_by(|a, b| share(a).total_cmp(&share(b)))?;
+    let is_close = |case: &&CaseResult| {
+        case.rerun || case.verdict == Verdict::Accepted && share(case) >= BORDERLINE
+    };
+    let case = judgement
+        .cases
+        .iter()
+        .filter(is_close)
+        .max_by(|a, b| share(a).total_cmp(&share(b)))?;
     let text = format!(
         "{} on {} at {:.0}% of the time limit{}",
         case.verdict,
         case.id,
         share(case) * 100.0,
-        if case.rerun { ", when run again alone" } else { "" }
+        if case.rerun {
+            ", when run again alone"
+        } else {
+            ""
+        }
     );
     Some((Kind::BorderlineTime, text))
 }

@@ -87,7 +87,10 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         &arguments.out.join("gradebook.csv"),
         &report::gradebook::render(&results, None, &Default::default())?,
     )?;
-    write_output(&arguments.out.join("report.html"), report::html::render(&results)?.as_bytes())?;
+    write_output(
+        &arguments.out.join("report.html"),
+        report::html::render(&results)?.as_bytes(),
+    )?;
     let feedback = arguments.out.join("feedback");
     make_output_folder(&feedback)?;
     for (name, text) in report::feedback::files(&results) {

@@ -30,9 +30,17 @@ pub fn files(results: &Results) -> Vec<(String, String)> {
 /// An id that had to be changed gets its digest after a `~`, which no unchanged id holds.
 fn file_name(id: &str, is_alone: bool) -> String {
     let safe = |(at, c): (usize, char)| {
-        if c.is_alphanumeric() || at > 0 && "-_.@ ".contains(c) { c } else { '_' }
+        if c.is_alphanumeric() || at > 0 && "-_.@ ".contains(c) {
+            c
+        } else {
+            '_'
+        }
     };
-    let stem: String = id.char_indices().take_while(|(at, _)| *at < LONGEST_STEM).map(safe).collect();
+    let stem: String = id
+        .char_indices()
+        .take_while(|(at, _)| *at < LONGEST_STEM)
+        .map(safe)
+        .collect();
     if is_alone && stem == id && !id.is_empty() {
         format!("{id}.txt")
     } else {
@@ -43,12 +51,18 @@ fn file_name(id: &str, is_alone: bool) -> String {
 fn letter(results: &Results, student: &Student) -> String {
     let mut page = Page::default();
     page.line(format!("Feedback for {}", student.name));
-    let most: Points = results.problems.iter().map(|problem| problem.max_score).sum();
+    let most: Points = results
+        .problems
+        .iter()
+        .map(|problem| problem.max_score)
+        .sum();
     page.line(match (student.total, student.status) {
         (Some(total), _) => format!("Total: {total} of {most}"),
         (None, Status::Missing) => "No submission was found.".into(),
         (None, Status::Excused) => "You are excused from this assignment.".into(),
-        (None, _) => "Not graded yet: your teacher has to look at this first. It is not a zero.".into(),
+        (None, _) => {
+            "Not graded yet: your teacher has to look at this first. It is not a zero.".into()
+        }
     });
     page.section("Adjustments", &student.adjustments.join("\n"));
     page.section("Notes on your files", &student.notes.join("\n"));
@@ -56,8 +70,15 @@ fn letter(results: &Results, student: &Student) -> String {
         page.paragraph(format!("== {} ({}) ==", problem.title, problem.slug));
         let handed_in = student.submission(&problem.slug);
         let judged = handed_in.and_then(|handed_in| handed_in.judgement.score);
-        if let Some(score) = student.scores.get(&problem.slug).filter(|score| Some(**score) != judged) {
-            page.line(format!("Score that counts: {score} of {}", problem.max_score));
+        if let Some(score) = student
+            .scores
+            .get(&problem.slug)
+            .filter(|score| Some(**score) != judged)
+        {
+            page.line(format!(
+                "Score that counts: {score} of {}",
+                problem.max_score
+            ));
         }
         match handed_in {
             Some(handed_in) => {
@@ -79,16 +100,30 @@ pub fn submission(judgement: &Judgement) -> String {
         page.line(format!("Score: {score} of {}", judgement.max_score));
     }
     for group in &judgement.groups {
-        page.line(format!("  {}: {} of {}, {}", group.name, group.score, group.max_score, group.verdict.meaning()));
+        page.line(format!(
+            "  {}: {} of {}, {}",
+            group.name,
+            group.score,
+            group.max_score,
+            group.verdict.meaning()
+        ));
     }
     page.paragraph(explanation(judgement));
     for hint in &judgement.hints {
         page.line(format!("Hint: {}", hint.text));
     }
-    page.section("Compiler output", judgement.compiler_output.as_deref().unwrap_or(""));
+    page.section(
+        "Compiler output",
+        judgement.compiler_output.as_deref().unwrap_or(""),
+    );
     match &judgement.failure {
-        Some(failure) if failure.case.starts_with("sample/") => sample(&mut page, judgement, failure),
-        Some(failure) => page.line(format!("The first failure is on {}, a secret case, so its data is not shown.", failure.case)),
+        Some(failure) if failure.case.starts_with("sample/") => {
+            sample(&mut page, judgement, failure)
+        }
+        Some(failure) => page.line(format!(
+            "The first failure is on {}, a secret case, so its data is not shown.",
+            failure.case
+        )),
         None => {}
     }
     if judgement.failure.is_some() {
@@ -98,10 +133,20 @@ pub fn submission(judgement: &Judgement) -> String {
 }
 
 fn sample(page: &mut Page, judgement: &Judgement, failure: &Failure) {
-    page.line(format!("The first failure is on {}: {}", failure.case, failure.message));
+    page.line(format!(
+        "The first failure is on {}: {}",
+        failure.case, failure.message
+    ));
     page.section("Input", &failure.input);
     page.section("Expected", &failure.expected);
-    page.section("Your answer", if failure.actual.trim().is_empty() { "(nothing)" } else { &failure.actual });
+    page.section(
+        "Your answer",
+        if failure.actual.trim().is_empty() {
+            "(nothing)"
+        } else {
+            &failure.actual
+        },
+    );
     page.section("Printed, and not judged", &failure.printed);
     page.section("Standard error", &failure.stderr);
 }
@@ -112,7 +157,9 @@ fn tally(judgement: &Judgement) -> String {
     for case in &judgement.cases {
         *counts.entry(case.verdict).or_default() += 1;
     }
-    let line = |(verdict, number): (Verdict, usize)| format!("{}: {}\n", verdict.meaning(), count(number, "case"));
+    let line = |(verdict, number): (Verdict, usize)| {
+        format!("{}: {}\n", verdict.meaning(), count(number, "case"))
+    };
     counts.into_iter().map(line).collect()
 }
 
@@ -160,7 +207,8 @@ impl Page {
     fn section(&mut self, title: &str, text: &str) {
         if !text.trim().is_empty() {
             self.paragraph(format!("{title}:"));
-            self.0.extend(printable(text).lines().flat_map(|line| ["  ", line, "\n"]));
+            self.0
+                .extend(printable(text).lines().flat_map(|line| ["  ", line, "\n"]));
         }
     }
 }
@@ -173,11 +221,27 @@ mod tests {
     fn file_names_are_safe_and_distinct() {
         assert_eq!(file_name("sample-01", true), "sample-01.txt");
         let long = "é".repeat(300);
-        let ids = ["", "..", "../a", "a/b", "a\\b", "a_b", "-a", "a\n", &long, &long[2..]];
+        let ids = [
+            "",
+            "..",
+            "../a",
+            "a/b",
+            "a\\b",
+            "a_b",
+            "-a",
+            "a\n",
+            &long,
+            &long[2..],
+        ];
         let mut names = Vec::from(ids.map(|id| file_name(id, true)));
         names.extend(["ab", "AB"].map(|id| file_name(id, false).to_lowercase()));
         for name in &names {
-            assert!(!name.contains(['/', '\\', '\n']) && !name.starts_with(['.', '-']) && name.len() < 255, "{name}");
+            assert!(
+                !name.contains(['/', '\\', '\n'])
+                    && !name.starts_with(['.', '-'])
+                    && name.len() < 255,
+                "{name}"
+            );
             assert_eq!(names.iter().filter(|other| *other == name).count(), 1);
         }
     }

@@ -17,25 +17,62 @@ impl Browser {
         let mut process = workspace
             .program("sh")
             // Chromium reads commands on descriptor 3 and answers on 4.
-            .args(["-c", r#"exec chromium "$@" 3<&0 4>&1 </dev/null >chromium.log 2>&1"#, "sh"])
-            .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"])
-            .args(["--disable-background-networking", "--disable-component-update"])
-            .args(["--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe"])
-            .arg(format!("--user-data-dir={}", workspace.path("profile").display()))
-            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+            .args([
+                "-c",
+                r#"exec chromium "$@" 3<&0 4>&1 </dev/null >chromium.log 2>&1"#,
+                "sh",
+            ])
+            .args([
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-sync",
+            ])
+            .args([
+                "--disable-background-networking",
+                "--disable-component-update",
+            ])
+            .args([
+                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--remote-debugging-pipe",
+            ])
+            .arg(format!(
+                "--user-data-dir={}",
+                workspace.path("profile").display()
+            ))
+            .args(
+                rustix::process::geteuid()
+                    .is_root()
+                    .then_some("--no-sandbox"),
+            )
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Self { process, replies, session: None };
+        let mut browser = Self {
+            process,
+            replies,
+            session: None,
+        };
         let page = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-        let attached = browser.call("Target.attachToTarget", json!({ "targetId": page["targetId"], "flatten": true }));
+        let attached = browser.call(
+            "Target.attachToTarget",
+            json!({ "targetId": page["targetId"], "flatten": true }),
+        );
         browser.session = Some(attached["sessionId"].clone());
-        browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-        browser.call("Page.navigate", json!({ "url": format!("file://{}", workspace.path(file).display()) }));
+        browser.call(
+            "Emulation.setFocusEmulationEnabled",
+            json!({ "enabled": true }),
+        );
+        browser.call(
+            "Page.navigate",
+            json!({ "url": format!("file://{}", workspace.path(file).display()) }),
+        );
         eventually("the page loads", || {
-            (browser.evaluate("location.protocol + document.readyState") == "file:complete").then_some(())
+            (browser.evaluate("location.protocol + document.readyState") == "file:complete")
+                .then_some(())
         });
         browser
     }
@@ -46,7 +83,9 @@ impl Browser {
             command["sessionId"] = session.clone();
         }
         let commands = self.process.stdin.as_mut().unwrap();
-        commands.write_all(format!("{command}\0").as_bytes()).unwrap();
+        commands
+            .write_all(format!("{command}\0").as_bytes())
+            .unwrap();
         loop {
             let mut message = Vec::new();
             self.replies.read_until(0, &mut message).unwrap();
@@ -54,24 +93,37 @@ impl Browser {
             let mut reply: Value = serde_json::from_slice(&message).unwrap();
             // Events have no id.
             if reply["id"] == 1 {
-                assert!(reply["error"].is_null() && reply["result"]["exceptionDetails"].is_null(), "{command}: {reply}");
+                assert!(
+                    reply["error"].is_null() && reply["result"]["exceptionDetails"].is_null(),
+                    "{command}: {reply}"
+                );
                 return reply["result"].take();
             }
         }
     }
 
     pub fn evaluate(&mut self, script: &str) -> Value {
-        self.call("Runtime.evaluate", json!({ "expression": script, "returnByValue": true }))["result"]["value"].take()
+        self.call(
+            "Runtime.evaluate",
+            json!({ "expression": script, "returnByValue": true }),
+        )["result"]["value"]
+            .take()
     }
 
     /// The text of each element that the selector matches.
     pub fn texts(&mut self, selector: &str) -> Vec<String> {
-        let script = format!("[...document.querySelectorAll({})].map(each => each.textContent)", json!(selector));
+        let script = format!(
+            "[...document.querySelectorAll({})].map(each => each.textContent)",
+            json!(selector)
+        );
         serde_json::from_value(self.evaluate(&script)).unwrap()
     }
 
     pub fn focus(&mut self, selector: &str) {
-        self.evaluate(&format!("document.querySelector({}).focus()", json!(selector)));
+        self.evaluate(&format!(
+            "document.querySelector({}).focus()",
+            json!(selector)
+        ));
     }
 
     pub fn press(&mut self, key: Key) {

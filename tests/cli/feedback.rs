@@ -9,8 +9,12 @@ fn feedback(sources: &[&str]) -> Vec<String> {
     for (index, source) in sources.iter().enumerate() {
         workspace.write(&format!("class/sample-{index}/tiny.py"), source);
     }
-    workspace.judge(&["grade", "class", "--seed", SEED]).expect(0, &[]);
-    (0..sources.len()).map(|index| workspace.read(&format!("results/feedback/sample-{index}.txt"))).collect()
+    workspace
+        .judge(&["grade", "class", "--seed", SEED])
+        .expect(0, &[]);
+    (0..sources.len())
+        .map(|index| workspace.read(&format!("results/feedback/sample-{index}.txt")))
+        .collect()
 }
 
 #[test]
@@ -21,11 +25,19 @@ fn samples_and_compiler_output_are_shown_in_full() {
     let texts = feedback(&[TINY_IN_PYTHON, "print('\\x1b[2Jmaybe')\n", "print(\n"]);
     let wanted: [&[&str]; 3] = [
         &["Total: 10 of 10", "all: 10 of 10, accepted"],
-        &["wrong answer (WA)", "Input:\n  3\n  1 5 2\n", "Expected:\n  false\n", "Your answer:\n  \\x1b[2Jmaybe\n"],
+        &[
+            "wrong answer (WA)",
+            "Input:\n  3\n  1 5 2\n",
+            "Expected:\n  false\n",
+            "Your answer:\n  \\x1b[2Jmaybe\n",
+        ],
         &["Total: 0 of 10", "Compiler output:", "SyntaxError"],
     ];
     for (text, parts) in texts.iter().zip(wanted) {
-        assert!(parts.iter().all(|part| text.contains(part)) && !text.contains('\x1b'), "{text}");
+        assert!(
+            parts.iter().all(|part| text.contains(part)) && !text.contains('\x1b'),
+            "{text}"
+        );
     }
 }
 
@@ -35,7 +47,9 @@ fn a_program_cannot_carry_a_secret_case_into_its_feedback() {
         return;
     }
     let on_secret_cases = |action: &str| {
-        format!("import sys\ninput()\nline = input()\nif line == '1 5 2':\n    print('false')\nelse:\n    {action}\n")
+        format!(
+            "import sys\ninput()\nline = input()\nif line == '1 5 2':\n    print('false')\nelse:\n    {action}\n"
+        )
     };
     let sources = [
         "print('no')",
@@ -47,10 +61,18 @@ fn a_program_cannot_carry_a_secret_case_into_its_feedback() {
     let texts = feedback(&sources.each_ref().map(String::as_str));
     for text in &texts {
         assert!(text.contains("all/1, a secret case"), "{text}");
-        assert!(["3 3", "true", SEED].iter().all(|secret| !text.contains(secret)), "{text}");
+        assert!(
+            ["3 3", "true", SEED]
+                .iter()
+                .all(|secret| !text.contains(secret)),
+            "{text}"
+        );
     }
     // The verdict alone decides what is said.
-    let verdicts: Vec<_> = texts.iter().map(|text| text.split_once("Verdict:").unwrap().1).collect();
+    let verdicts: Vec<_> = texts
+        .iter()
+        .map(|text| text.split_once("Verdict:").unwrap().1)
+        .collect();
     assert_eq!(verdicts[0], verdicts[1]);
     assert_eq!(verdicts[2], verdicts[3]);
     assert_ne!(verdicts[0], verdicts[2]);

@@ -2,13 +2,13 @@
 
 mod browser;
 mod containment;
-mod feedback;
-mod report;
 mod doctor;
 mod faults;
+mod feedback;
 mod grade;
 mod hostile;
 mod measurement;
+mod report;
 mod run;
 mod verdicts;
 mod workspace;

@@ -5,7 +5,8 @@ use crate::workspace::*;
 use serde_json::json;
 
 const NAME: &str = "<img src=x onerror=window.ran=1>{{script}}";
-const MARKUP: &str = "</script><script>window.ran=1</script><!--<script><img src=x onerror=window.ran=1>";
+const MARKUP: &str =
+    "</script><script>window.ran=1</script><!--<script><img src=x onerror=window.ran=1>";
 const REPORT: &str = "results/report.html";
 
 fn graded(class: &[(&str, &str)]) -> Workspace {
@@ -13,7 +14,9 @@ fn graded(class: &[(&str, &str)]) -> Workspace {
     for (file, source) in class {
         workspace.write(&format!("class/{file}"), source);
     }
-    workspace.judge(&["grade", "class", "--problem", "tiny"]).expect(0, &[]);
+    workspace
+        .judge(&["grade", "class", "--problem", "tiny"])
+        .expect(0, &[]);
     workspace
 }
 
@@ -31,14 +34,23 @@ fn the_report_works_by_keyboard_and_markup_stays_text() {
     ]);
     let mut browser = Browser::open(&workspace, REPORT);
     let names = |browser: &mut Browser| browser.texts("#students tbody th button");
-    assert_eq!(names(&mut browser), [NAME, "sample-9", "sample-10", "sample-11"]);
+    assert_eq!(
+        names(&mut browser),
+        [NAME, "sample-9", "sample-10", "sample-11"]
+    );
     assert!(browser.texts("#notes")[0].contains("<img src=x>.pdf"));
 
     browser.focus("#students thead th:nth-child(3) button");
-    for (direction, totals) in [("ascending", ["0", "0", "10", "–"]), ("descending", ["10", "0", "0", "–"])] {
+    for (direction, totals) in [
+        ("ascending", ["0", "0", "10", "–"]),
+        ("descending", ["10", "0", "0", "–"]),
+    ] {
         browser.press(Key::Enter);
         assert_eq!(browser.texts("td.total"), totals);
-        assert_eq!(browser.texts(&format!("[aria-sort={direction}]")), ["Total"]);
+        assert_eq!(
+            browser.texts(&format!("[aria-sort={direction}]")),
+            ["Total"]
+        );
     }
 
     browser.focus("#search");
@@ -49,22 +61,37 @@ fn the_report_works_by_keyboard_and_markup_stays_text() {
     browser.press(Key::Tab);
     browser.press(Key::Enter);
     assert_eq!(browser.texts("dialog[open] :focus"), [NAME]);
-    assert_eq!(browser.texts(".source li"), ["# \\u{202e}", &format!("print('{MARKUP}')")]);
-    assert_eq!(browser.texts(".diff > span"), ["- false", &format!("+ {MARKUP}")]);
+    assert_eq!(
+        browser.texts(".source li"),
+        ["# \\u{202e}", &format!("print('{MARKUP}')")]
+    );
+    assert_eq!(
+        browser.texts(".diff > span"),
+        ["- false", &format!("+ {MARKUP}")]
+    );
     assert_eq!(browser.texts("dialog td:first-child")[0], "sample/1");
     assert!(browser.texts("img").is_empty());
-    assert_eq!(browser.texts("script:not([type='application/json'])").len(), 1);
+    assert_eq!(
+        browser.texts("script:not([type='application/json'])").len(),
+        1
+    );
     assert_eq!(browser.evaluate("typeof ran"), "undefined");
     browser.press(Key::Escape);
     assert!(browser.texts("dialog[open]").is_empty());
     assert_eq!(browser.texts("#students :focus"), ["WA 0"]);
 
     // The policy is a second wall, should a script ever be careless.
-    assert_eq!(browser.evaluate("try { document.body.innerHTML = '<b>' } catch (error) { error.name }"), "TypeError");
+    assert_eq!(
+        browser.evaluate("try { document.body.innerHTML = '<b>' } catch (error) { error.name }"),
+        "TypeError"
+    );
 
     let mut ink = |media: &str, scheme: &str| {
         let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
-        browser.call("Emulation.setEmulatedMedia", json!({ "media": media, "features": features }));
+        browser.call(
+            "Emulation.setEmulatedMedia",
+            json!({ "media": media, "features": features }),
+        );
         browser.evaluate("getComputedStyle(document.body).color")
     };
     assert_ne!(ink("screen", "dark"), ink("screen", "light"));
@@ -79,13 +106,22 @@ fn the_report_says_what_to_look_at_first() {
     let workspace = graded(&[
         ("sample-1/tiny.py", "print('true')\n"),
         ("sample-2/tiny.py", "print('true')\n"),
-        ("sample-3/tiny.py", "print('Answer:', 'true' if input() == '2' else 'false')\n"),
+        (
+            "sample-3/tiny.py",
+            "print('Answer:', 'true' if input() == '2' else 'false')\n",
+        ),
         ("sample-4/tiny.py", "print(\n"),
     ]);
     let mut browser = Browser::open(&workspace, REPORT);
     assert_eq!(browser.texts(".compile-error .link"), ["sample-4"]);
     assert_eq!(browser.texts(".wrong-format .link"), ["sample-3"]);
-    assert_eq!(browser.texts(".hard-case .message"), ["sample/1 is failed by 3 of the 3 who ran it"]);
-    assert_eq!(browser.texts(".rates li"), ["sample/1100% 3 of 3", "all/2100% 2 of 2", "all/133% 1 of 3"]);
+    assert_eq!(
+        browser.texts(".hard-case .message"),
+        ["sample/1 is failed by 3 of the 3 who ran it"]
+    );
+    assert_eq!(
+        browser.texts(".rates li"),
+        ["sample/1100% 3 of 3", "all/2100% 2 of 2", "all/133% 1 of 3"]
+    );
     assert_eq!(browser.texts(".histogram li")[0], "40–9%");
 }

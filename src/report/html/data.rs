@@ -10,7 +10,12 @@ use std::collections::HashMap;
 
 /// What the page needs as it opens.
 pub fn overview(results: &Results) -> Value {
-    let places: HashMap<&str, usize> = results.students.iter().map(|student| student.id.as_str()).zip(0..).collect();
+    let places: HashMap<&str, usize> = results
+        .students
+        .iter()
+        .map(|student| student.id.as_str())
+        .zip(0..)
+        .collect();
     json!({
         "problems": Value::from_iter(results.problems.iter().map(|each| problem(results, each))),
         "students": Value::from_iter(results.students.iter().map(|each| row(results, each))),
@@ -39,8 +44,13 @@ fn problem(results: &Results, problem: &GradedProblem) -> Value {
 
 fn row(results: &Results, student: &Student) -> Value {
     let cell = |problem: &GradedProblem| {
-        let judgement = student.submission(&problem.slug).map(|submission| &submission.judgement);
-        json!([judgement.map(|judgement| judgement.verdict), student.scores.get(&problem.slug)])
+        let judgement = student
+            .submission(&problem.slug)
+            .map(|submission| &submission.judgement);
+        json!([
+            judgement.map(|judgement| judgement.verdict),
+            student.scores.get(&problem.slug)
+        ])
     };
     json!({
         "id": student.id,
@@ -56,7 +66,8 @@ fn row(results: &Results, student: &Student) -> Value {
 
 fn pair(places: &HashMap<&str, usize>, pair: &SimilarPair) -> Option<Value> {
     let side = |side: usize| {
-        let span = |passage: &Passage| json!([passage.source, passage.first_line, passage.last_line]);
+        let span =
+            |passage: &Passage| json!([passage.source, passage.first_line, passage.last_line]);
         Some(json!({
             "student": places.get(pair.students[side].as_str())?,
             "passages": Value::from_iter(pair.passages[side].iter().map(span)),
@@ -67,8 +78,22 @@ fn pair(places: &HashMap<&str, usize>, pair: &SimilarPair) -> Option<Value> {
 
 fn submission(submission: &GradedSubmission) -> Value {
     let judgement = &submission.judgement;
-    let case = |case: &CaseResult| json!([case.id, case.verdict, case.cpu_ms, case.wall_ms, case.memory_kib, u8::from(case.rerun)]);
-    let ran = || judgement.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
+    let case = |case: &CaseResult| {
+        json!([
+            case.id,
+            case.verdict,
+            case.cpu_ms,
+            case.wall_ms,
+            case.memory_kib,
+            u8::from(case.rerun)
+        ])
+    };
+    let ran = || {
+        judgement
+            .cases
+            .iter()
+            .filter(|case| case.verdict != Verdict::Skipped)
+    };
     json!({
         "problem": judgement.problem,
         "file": submission.file,
