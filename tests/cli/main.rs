@@ -7,6 +7,7 @@ mod faults;
 mod feedback;
 mod grade;
 mod hostile;
+mod intake;
 mod measurement;
 mod report;
 mod run;
