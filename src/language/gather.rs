@@ -197,7 +197,7 @@ fn declarations(family: Family, text: &str) -> BTreeSet<&str> {
             (";", _) => pending = None,
             ("func", "(") => {}
             ("type" | "var" | "const", name) if family == Family::Go && name != "(" => {
-                drop(names.insert(name))
+                names.insert(name);
             }
             (name, "(") => pending = pending.or(Some(name)),
             _ => {}

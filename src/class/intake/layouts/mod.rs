@@ -123,7 +123,7 @@ impl<'a> Level<'a> {
                     children.entry(name).or_default().below.push((rest, entry))
                 }
                 (None, Kind::Litter) => {}
-                (None, Kind::Folder) => drop(children.entry(path).or_insert_with(Child::default)),
+                (None, Kind::Folder) => _ = children.entry(path).or_default(),
                 (None, _) => children.entry(path).or_default().file = Some(entry),
             }
         }
