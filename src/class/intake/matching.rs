@@ -411,8 +411,7 @@ fn is_test(file: &SourceFile, is_named_exactly: bool, is_alone: bool) -> bool {
     let says_test = |word: &str| ["test", "tests", "tester", "spec", "conftest"].contains(&word);
     let words = words(stem(&file.name));
     // A beginner's only file is often `test.py`.
-    let by_name = !is_named_exactly
-        && !(is_alone && words.len() == 1)
+    let by_name = !(is_named_exactly || (is_alone && words.len() == 1))
         && words
             .first()
             .into_iter()
