@@ -6,7 +6,7 @@ use crate::files::{user_folder, write_atomically};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, DirBuilder};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -20,7 +20,7 @@ pub struct Cache {
     /// Mixed into every name. A submission may be able to ask whether a path exists, and must not
     /// be able to test a guess at a seed or an answer that way.
     secret: [u8; 32],
-    _temporary: Option<TempDir>,
+    temporary: Option<TempDir>,
 }
 
 pub struct Key(String);
@@ -73,8 +73,17 @@ impl Cache {
         Ok(Self {
             root: root.canonicalize()?,
             secret,
-            _temporary: temporary,
+            temporary,
         })
+    }
+
+    /// Lets another user reach an entry whose name they are told, though not list the others.
+    pub fn let_others_pass(&self) -> Result<()> {
+        let temporary = self.temporary.iter().map(|folder| folder.path().to_owned());
+        for folder in temporary.chain([self.root.clone(), self.root.join("scratch"), self.root.join("folders")]) {
+            make_private(&folder).and_then(|()| fs::set_permissions(&folder, fs::Permissions::from_mode(0o711))).or_fault("cannot share the cache")?;
+        }
+        Ok(())
     }
 
     pub fn root(&self) -> &Path {

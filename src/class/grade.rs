@@ -1,130 +1,124 @@
 //! Judges every student's submissions, several at a time.
 
-use super::intake::{Handin, Work};
-use super::results::{GradedProblem, GradedSubmission};
-use super::{Results, Status, Student};
-use crate::error::Error;
-use crate::judge::{self, Exam, Judgement, Options, Points};
+use super::intake::{Handin, Intake, Work};
+use super::{GradedProblem, GradedSubmission, Journal, Results, Shard, Status, Student};
+use crate::error::{Error, OrFault, Result};
+use crate::judge::{self, Exam, Judgement, Options};
 use crate::language::Builder;
 use crate::parallel;
+use crate::problem::Problem;
+use serde::Serialize;
+
+pub struct Grader<'a> {
+    pub builder: &'a Builder,
+    pub exams: &'a [Exam],
+    pub seed: u64,
+    pub jobs: usize,
+    pub journal: &'a Journal,
+}
 
 pub struct Graded {
+    /// With no scores or totals yet: a `Policy` gives those.
     pub results: Results,
     /// Each submission that could not be judged: the student's id, and why.
     pub faults: Vec<(String, Error)>,
+    /// How many submissions had to be run.
+    pub ran: usize,
 }
 
-pub fn grade(
-    builder: &Builder,
-    exams: &[Exam],
-    handins: &[Handin],
-    seed: u64,
-    jobs: usize,
-    progress: &(dyn Fn() + Sync),
-) -> Graded {
-    let options = Options {
-        style: None,
-        all: false,
-        jobs: (jobs / handins.len().max(1)).max(1),
-    };
-    let grade_one = |(): &mut (), index: usize| {
-        let handin = &handins[index];
-        let (mut submissions, mut faults) = (Vec::new(), Vec::new());
-        for exam in exams {
-            for Work {
-                file,
-                submission,
-                submitted,
-                ..
-            } in handin
-                .works
-                .iter()
-                .filter(|work| work.problem == exam.problem.slug)
-                .take(1)
-            {
-                let judgement =
-                    judge::judge(builder, exam, submission, &options).unwrap_or_else(|fault| {
-                        let judgement = Judgement::fault(exam, submission, &fault);
-                        faults.push((handin.id.clone(), fault));
-                        judgement
-                    });
-                submissions.push(GradedSubmission {
-                    file: file.clone(),
-                    judgement,
-                    submitted: submitted.clone(),
-                    fingerprint: String::new(),
-                    sources: submission.files.clone(),
+impl Grader<'_> {
+    /// `progress` is called once for each submission.
+    pub fn grade(&self, intake: Intake, shard: Option<Shard>, progress: &(dyn Fn() + Sync)) -> Graded {
+        let tasks: Vec<(&Exam, &Work)> = intake.handins.iter().flat_map(|handin| self.works_of(handin)).collect();
+        // Jobs go to different submissions where there are enough, as that needs no coordination.
+        let options = Options { style: None, all: false, jobs: (self.jobs / tasks.len().max(1)).max(1) };
+        let judged = parallel::map(self.jobs, tasks.len(), || (), |(), index| {
+            let judged = self.judge(tasks[index].0, tasks[index].1, &options);
+            progress();
+            judged
+        });
+        let languages = tasks.iter().map(|(_, work)| &work.submission.language);
+        let version = |language| Some(self.builder.toolchain(language).ok()?.found.version.clone());
+        let toolchains = languages.filter_map(|language| Some((language.id.clone(), version(language)?))).collect();
+
+        let (mut judged, mut faults, mut ran) = (judged.into_iter(), Vec::new(), 0);
+        let student = |handin: Handin| {
+            let submission = |((exam, work), judged): ((&Exam, &Work), Result<Judged>)| {
+                let Judged { fingerprint, judgement, is_fresh } = judged.unwrap_or_else(|fault| {
+                    let judgement = Judgement::fault(exam, &work.submission, &fault);
+                    faults.push((handin.id.clone(), fault));
+                    Judged { fingerprint: String::new(), judgement, is_fresh: false }
                 });
-            }
-        }
-        let total = submissions
-            .iter()
-            .map(|submission| submission.judgement.score)
-            .sum::<Option<Points>>()
-            .filter(|_| !submissions.is_empty());
-        let status = match total {
-            Some(_) => Status::Graded,
-            None if submissions.is_empty() => Status::Missing,
-            None => Status::NotGraded,
-        };
-        progress();
-        (
+                ran += usize::from(is_fresh);
+                GradedSubmission { file: work.file.clone(), judgement, submitted: work.submitted.clone(), fingerprint, sources: work.submission.files.clone() }
+            };
+            let submissions = self.works_of(&handin).zip(&mut judged).map(submission).collect();
             Student {
-                id: handin.id.clone(),
-                name: handin.name.clone(),
-                aliases: handin.aliases.clone(),
-                status,
-                total,
-                scores: submissions
-                    .iter()
-                    .filter_map(|s| Some((s.judgement.problem.clone(), s.judgement.score?)))
-                    .collect(),
+                id: handin.id,
+                name: handin.name,
+                aliases: handin.aliases,
+                status: Status::NotGraded,
+                total: None,
+                scores: Default::default(),
                 adjustments: Vec::new(),
-                notes: handin.notes.clone(),
+                notes: handin.notes,
                 unresolved: handin.unresolved,
                 submissions,
-            },
-            faults,
-        )
-    };
-    let (students, faults): (Vec<_>, Vec<_>) = parallel::map(jobs, handins.len(), || (), grade_one)
-        .into_iter()
-        .unzip();
-    let languages = handins
-        .iter()
-        .flat_map(|handin| &handin.works)
-        .map(|work| &work.submission.language);
-    let toolchains = languages.filter_map(|language| {
-        Some((
-            language.id.clone(),
-            builder.toolchain(language).ok()?.found.version.clone(),
-        ))
-    });
-    let problems = exams.iter().map(|Exam { problem, .. }| GradedProblem {
-        slug: problem.slug.clone(),
-        title: problem.title.clone(),
-        hash: problem.hash.clone(),
-        folder: None,
-        max_score: problem
-            .groups
-            .iter()
-            .map(|group| Points::new(group.points))
-            .sum(),
-    });
-    let results = Results {
-        format: 1,
-        seed,
-        shard: None,
-        layout: super::Layout::Folders,
-        notes: Vec::new(),
-        similarity: Vec::new(),
-        problems: problems.collect(),
-        toolchains: toolchains.collect(),
-        walls: builder.walls.names(),
-        students,
-    };
-    Graded {
-        results,
-        faults: faults.concat(),
+            }
+        };
+        let results = Results {
+            format: 1,
+            seed: self.seed,
+            shard,
+            layout: intake.layout,
+            problems: self.exams.iter().map(|exam| GradedProblem::of(&exam.problem)).collect(),
+            toolchains,
+            walls: self.builder.walls.names(),
+            notes: intake.notes,
+            students: intake.handins.into_iter().map(student).collect(),
+            similarity: Vec::new(),
+        };
+        Graded { results, faults, ran }
     }
+
+    /// In the order of the problems.
+    fn works_of<'a>(&'a self, handin: &'a Handin) -> impl Iterator<Item = (&'a Exam, &'a Work)> {
+        self.exams.iter().filter_map(|exam| Some((exam, handin.works.iter().find(|work| work.problem == exam.problem.slug)?)))
+    }
+
+    fn judge(&self, exam: &Exam, work: &Work, options: &Options) -> Result<Judged> {
+        let toolchain = self.builder.toolchain(&work.submission.language)?;
+        let problem = (&exam.problem.slug, &exam.problem.hash);
+        let fingerprint = hash(&(crate::BUILD, problem, self.seed, toolchain.identity(), self.builder.walls, &work.submission.files))?;
+        if let Some(judgement) = self.journal.find(&fingerprint) {
+            return Ok(Judged { fingerprint, judgement, is_fresh: false });
+        }
+        let judgement = judge::judge(self.builder, exam, &work.submission, options)?;
+        self.journal.add(&fingerprint, &judgement);
+        Ok(Judged { fingerprint, judgement, is_fresh: true })
+    }
+}
+
+struct Judged {
+    fingerprint: String,
+    judgement: Judgement,
+    is_fresh: bool,
+}
+
+impl GradedProblem {
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            slug: problem.slug.clone(),
+            title: problem.title.clone(),
+            hash: problem.hash.clone(),
+            origin: problem.origin.clone(),
+            max_score: problem.groups.iter().map(|group| judge::Points::new(group.points)).sum(),
+        }
+    }
+}
+
+pub(super) fn hash(content: &impl Serialize) -> Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    serde_json::to_writer(&mut hasher, content).or_fault("cannot hash a submission")?;
+    Ok(hasher.finalize().to_hex()[..32].to_owned())
 }

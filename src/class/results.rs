@@ -52,8 +52,8 @@ pub struct GradedProblem {
     pub slug: String,
     pub title: String,
     pub hash: String,
-    /// The problem's folder, unless it is bundled.
-    pub folder: Option<String>,
+    /// The problem file's path, or the slug of a bundled problem.
+    pub origin: String,
     pub max_score: Points,
 }
 

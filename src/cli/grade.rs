@@ -1,142 +1,90 @@
 //! `judge grade`
 
+use super::publish::{Destination, report_faults};
 use super::{Common, Exit, output};
-use crate::class::{self, Graded, intake};
+use crate::class::{Graded, GradedProblem, Grader, Journal, intake, shards};
 use crate::error::{Error, OrFault, Result};
-use crate::files::{make_output_folder, random_bytes, write_output};
+use crate::files::{random_bytes, write_output};
 use crate::judge::Exam;
-use crate::{problem, report};
+use crate::language::Languages;
+use crate::problem::{self, Problem};
+use crate::text::count;
 use std::path::{Path, PathBuf};
 
 /// Grade a class
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder with one folder for each student
+    /// A download from Canvas, Moodle, Blackboard, Gradescope or GitHub Classroom, or a folder of students
     path: PathBuf,
     /// A problem to grade [default: those that the files are named after]
     #[arg(long, value_name = "P")]
     problem: Vec<String>,
-    /// The folder for the results
-    #[arg(long, value_name = "DIR", default_value = "results")]
-    out: PathBuf,
-    /// Fail if a toolchain is missing
-    #[arg(long)]
-    strict: bool,
+    /// Grade only part I of N, for `judge merge`
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    shard: Option<(usize, usize)>,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or("write it as I/N with I from 1 to N, such as 1/4")
 }
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
-    let mut problems = arguments
-        .problem
-        .iter()
-        .map(|name| problem::find(name))
-        .collect::<Result<Vec<_>>>()?;
-    let builder = common.builder(
-        problems
-            .iter()
-            .filter_map(|problem| problem.folder.clone())
-            .chain([arguments.path.clone()])
-            .collect(),
-    )?;
-    let named = !problems.is_empty();
-    if !named {
-        problems = problem::slugs()
-            .iter()
-            .map(|slug| problem::find(slug))
-            .collect::<Result<_>>()?;
+    let out = &arguments.destination.out;
+    if arguments.shard.is_some() && common.seed.is_none() {
+        return Err(Error::input("--shard needs --seed, so that all shards get the same cases", "choose a large secret number, and give it to every shard"));
     }
-    let intake::Intake {
-        layout,
-        handins,
-        notes,
-    } = intake::read(
-        &arguments.path,
-        &problems,
-        named,
-        &builder.languages,
-        &arguments.out,
-    )?;
-    let works = || handins.iter().flat_map(|handin| &handin.works);
-    problems.retain(|problem| named || works().any(|work| work.problem == problem.slug));
-    handins
-        .iter()
-        .flat_map(|handin| &handin.notes)
-        .for_each(output::warn);
-    make_output_folder(&arguments.out)?;
-    let seed = seed(&arguments.out, common.seed)?;
-    let exams = problems
-        .into_iter()
-        .map(|problem| Exam::new(problem, seed))
-        .collect::<Result<Vec<_>>>()?;
-    exams
-        .iter()
-        .try_for_each(|exam| exam.check_factors(&builder.languages))?;
-    let progress = output::Progress::new("grading", handins.len());
-    let Graded {
-        mut results,
-        faults,
-    } = class::grade(&builder, &exams, &handins, seed, common.jobs(), &|| {
-        progress.step()
-    });
+    let (problems, mut intake) = read_class(arguments, &Languages::load()?)?;
+    let shard = arguments.shard.map(|(index, count)| shards::select(&mut intake, index, count)).transpose()?;
+    let (publisher, earlier) = arguments.destination.open(&problems.iter().map(GradedProblem::of).collect::<Vec<_>>())?;
+    let earlier_seed = earlier.as_ref().map(|results| results.seed);
+    let journal = Journal::open(out, earlier, !common.no_cache)?;
+    let seed = seed(out, common.seed, earlier_seed)?;
+    let private = problems.iter().filter_map(|problem| problem.folder.clone()).chain([arguments.path.clone(), out.clone()]);
+    let builder = common.builder(private.collect())?;
+    let exams = problems.into_iter().map(|problem| Exam::new(problem, seed)).collect::<Result<Vec<_>>>()?;
+    exams.iter().try_for_each(|exam| exam.check_factors(&builder.languages))?;
+
+    let total = intake.handins.iter().map(|handin| handin.works.len()).sum();
+    let progress = output::Progress::new("grading", total);
+    let grader = Grader { builder: &builder, exams: &exams, seed, jobs: common.jobs(), journal: &journal };
+    let Graded { results, faults, ran } = grader.grade(intake, shard, &|| progress.step());
     drop(progress);
-    (results.layout, results.notes) = (layout, notes);
-    write_output(
-        &arguments.out.join("results.json"),
-        output::json(&results)?.as_bytes(),
-    )?;
-    write_output(
-        &arguments.out.join("gradebook.csv"),
-        &report::gradebook::render(&results, None, &Default::default())?,
-    )?;
-    write_output(
-        &arguments.out.join("report.html"),
-        report::html::render(&results)?.as_bytes(),
-    )?;
-    let feedback = arguments.out.join("feedback");
-    make_output_folder(&feedback)?;
-    for (name, text) in report::feedback::files(&results) {
-        write_output(&feedback.join(name), text.as_bytes())?;
-    }
-    output::print(&report::class_table::render(&results))?;
-    Ok(report_faults(&faults, arguments.strict))
+    output::note(format_args!("judged {}, {} unchanged", count(ran, "submission"), total - ran - faults.len()));
+    publisher.publish(results, &builder.languages)?;
+    journal.close();
+    Ok(report_faults(&faults, arguments.destination.strict))
 }
 
-/// Says who is left and why, once for each cause.
-fn report_faults(faults: &[(String, Error)], strict: bool) -> Exit {
-    let mut by_cause = indexmap::IndexMap::<String, indexmap::IndexSet<&str>>::new();
-    for (student, fault) in faults {
-        by_cause
-            .entry(fault.to_string())
-            .or_default()
-            .insert(student);
+/// The problems to grade, and what each student handed in.
+fn read_class(arguments: &Arguments, languages: &Languages) -> Result<(Vec<Problem>, intake::Intake)> {
+    let named = !arguments.problem.is_empty();
+    let mut problems = if named { arguments.problem.iter().map(|name| problem::find(name)).collect::<Result<_>>()? } else { super::list::problems() };
+    if let Some((_, twice)) = problems.iter().enumerate().find(|(index, problem)| problems[..*index].iter().any(|other| other.slug == problem.slug)) {
+        return Err(Error::input(format!("two problems are called {}", twice.slug), "give each --problem once, under a name of its own"));
     }
-    for (cause, students) in by_cause {
-        output::warn(format_args!(
-            "not graded: {}\n{cause}",
-            Vec::from_iter(students).join(", ")
-        ));
+    let intake = intake::read(&arguments.path, &problems, named, languages, &arguments.destination.out)?;
+    problems.retain(|problem| named || intake.handins.iter().flat_map(|handin| &handin.works).any(|work| work.problem == problem.slug));
+    if problems.is_empty() {
+        let cause = format!("no file in {} is named after a problem or defines its function", arguments.path.display());
+        return Err(Error::input(cause, "say which problem it is with --problem; `judge list` shows them"));
     }
-    let failed = faults
-        .iter()
-        .any(|(_, fault)| strict || !matches!(fault, Error::MissingToolchain(_)));
-    if failed {
-        Exit::JudgeFailed
-    } else {
-        Exit::Success
-    }
+    Ok((problems, intake))
 }
 
 /// The seed asked for, else the one that this folder was graded with, else a fresh one.
-fn seed(out: &Path, asked: Option<u64>) -> Result<u64> {
+fn seed(out: &Path, asked: Option<u64>, earlier: Option<u64>) -> Result<u64> {
     let path = out.join("seed");
     let stored = || std::fs::read_to_string(&path).ok()?.trim().parse().ok();
-    // 53 bits, so that every JSON reader keeps it exact.
-    let fresh = || {
-        random_bytes()
-            .map(|bytes| u64::from_le_bytes(bytes) >> 11)
-            .or_fault("cannot draw a seed")
-    };
-    let seed = asked.or_else(stored).map_or_else(fresh, Ok)?;
+    let seed = asked.or_else(stored).or(earlier).map_or_else(fresh_seed, Ok)?;
     // Padded, so that the file's size says nothing.
     write_output(&path, format!("{seed:<20}\n").as_bytes())?;
     Ok(seed)
+}
+
+/// Has 53 bits, so that every JSON reader keeps it exact.
+pub fn fresh_seed() -> Result<u64> {
+    random_bytes().map(|bytes| u64::from_le_bytes(bytes) >> 11).or_fault("cannot draw a seed")
 }

@@ -2,15 +2,15 @@
 
 use super::{Exit, output};
 use crate::error::Result;
-use crate::{problem, report};
+use crate::problem::{self, Problem};
+use crate::report;
 
 pub fn execute() -> Result<Exit> {
-    // One broken problem should not hide the others.
-    let found = problem::slugs().into_iter().filter_map(|slug| {
-        problem::find(&slug)
-            .inspect_err(|cause| output::warn(cause))
-            .ok()
-    });
-    output::print(&report::problem::list(&found.collect::<Vec<_>>()))?;
+    output::print(&report::problem::list(&problems()))?;
     Ok(Exit::Success)
+}
+
+/// The local and the bundled problems. A broken one gets a warning, and does not hide the others.
+pub fn problems() -> Vec<Problem> {
+    problem::slugs().into_iter().filter_map(|slug| problem::find(&slug).inspect_err(|cause| output::warn(cause)).ok()).collect()
 }

@@ -1,6 +1,11 @@
 //! Arguments, progress and exit codes. Each command has a file, and none holds judging logic.
 
+mod autograde;
 mod doctor;
+mod export;
+mod merge;
+mod publish;
+mod replay;
 mod generate;
 mod grade;
 mod list;
@@ -34,7 +39,12 @@ enum Command {
     Show(show::Arguments),
     Run(run::Arguments),
     Grade(grade::Arguments),
+    Merge(merge::Arguments),
+    Replay(replay::Arguments),
     Gen(generate::Arguments),
+    Export(export::Arguments),
+    #[command(hide = true)]
+    Autograde(autograde::Arguments),
     Doctor(doctor::Arguments),
 }
 
@@ -122,6 +132,10 @@ fn execute(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Show(arguments) => show::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments, &common),
         Command::Grade(arguments) => grade::execute(&arguments, &common),
+        Command::Merge(arguments) => merge::execute(&arguments),
+        Command::Replay(arguments) => replay::execute(&arguments, &common),
+        Command::Export(arguments) => export::execute(&arguments, &common),
+        Command::Autograde(arguments) => autograde::execute(&arguments, &common),
         Command::Gen(arguments) => generate::execute(&arguments, &common),
         Command::Doctor(arguments) => doctor::execute(&arguments, &common),
     }

@@ -2,7 +2,9 @@
 
 use super::{Attempt, Exam, Hint, Points};
 use crate::check::excerpt;
-use crate::language::{Language, Program, Rejection, Style};
+use crate::error::Error;
+use crate::language::front::Detected;
+use crate::language::{Language, Program, Rejection, Style, Submission};
 use crate::problem::Scoring;
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
@@ -27,6 +29,9 @@ pub struct Judgement {
     pub failure: Option<Failure>,
     pub compiler_output: Option<String>,
     pub hints: Vec<Hint>,
+    /// The cause of a `JE` is only that the language is not installed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub toolchain_missing: bool,
 }
 
 /// What is kept of one case's run.
@@ -122,18 +127,18 @@ impl Judgement {
             },
             failure: None,
             compiler_output: None,
-            hints: Vec::new(),
+            hints: Vec::new(), toolchain_missing: false,
         }
     }
 
     /// The record of a submission that could not be judged.
     pub fn fault(
         exam: &Exam,
-        submission: &crate::language::Submission,
-        cause: &crate::error::Error,
+        submission: &Submission,
+        cause: &Error,
     ) -> Self {
         let is_function = submission.detect(exam.problem.function.as_ref())
-            == crate::language::front::Detected::Function;
+            == Detected::Function;
         let style = if is_function {
             Style::Function
         } else {
@@ -142,7 +147,7 @@ impl Judgement {
         Self {
             verdict: Verdict::JudgeError,
             score: None,
-            message: cause.to_string(),
+            message: cause.to_string(), toolchain_missing: matches!(cause, Error::MissingToolchain(_)),
             ..Self::new(exam, &submission.language, style)
         }
     }

@@ -68,7 +68,7 @@ impl Builder {
 
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
         let find = || {
-            let toolchain = Toolchain::find(language, &self.cache)?;
+            let toolchain = Toolchain::find(language, &self.cache, self.walls)?;
             for open in toolchain
                 .compiler_files()
                 .iter()

@@ -3,7 +3,7 @@
 use super::Language;
 use crate::cache::Cache;
 use crate::error::{Error, Result};
-use crate::sandbox::LIBRARIES;
+use crate::sandbox::{LIBRARIES, Walls};
 use serde::{Deserialize, Serialize};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -36,7 +36,7 @@ pub struct Found {
 }
 
 impl Toolchain {
-    pub fn find(language: &Arc<Language>, cache: &Cache) -> Result<Self> {
+    pub fn find(language: &Arc<Language>, cache: &Cache, walls: Walls) -> Result<Self> {
         let missing = |cause: String| {
             let advice = language
                 .install
@@ -69,6 +69,11 @@ impl Toolchain {
                     }
                 },
             };
+            let is_open = |folder: &Path| folder.metadata().is_ok_and(|facts| facts.mode() & 0o001 != 0);
+            if walls.user.is_some() && !found.tool.ancestors().all(is_open) {
+                cause = format!("{} is closed to other users", found.tool.display());
+                continue;
+            }
             // What a shim stands for can change while the shim does not, so it is asked on every run.
             if found.stamp == stamp(&candidate) {
                 cache.put(&key, &found);

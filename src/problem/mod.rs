@@ -17,7 +17,7 @@ mod types;
 mod value;
 
 pub use bounds::{Bounds, Ranges};
-pub use find::{find, slugs};
+pub use find::{files, find, slugs};
 pub use raw::Scoring;
 pub use shape::Shape;
 pub use types::{Signature, Type, Value};
@@ -46,6 +46,8 @@ pub struct Problem {
     pub hash: String,
     /// `None` for a bundled problem.
     pub folder: Option<PathBuf>,
+    /// What [`find`] takes to find this problem again, from any folder.
+    pub origin: String,
     require: Vec<Expression>,
     source: Source,
 }

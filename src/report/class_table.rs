@@ -1,7 +1,7 @@
 //! A graded class in the terminal: students by problems.
 
 use super::terminal::{BOLD, DIM, PLAIN, Screen, WARNING, cell, style_of};
-use crate::class::{Results, Student};
+use crate::class::{Move, Results, Student};
 
 pub fn render(results: &Results) -> Screen {
     let slugs = || results.problems.iter().map(|problem| problem.slug.as_str());
@@ -40,5 +40,14 @@ pub fn render(results: &Results) -> Screen {
         .collect();
     let mut screen = Screen::default();
     screen.table("", &rows);
+    screen
+}
+
+/// Whose score a regrade changed.
+pub fn moves(moves: &[Move]) -> Screen {
+    let row = |moved: &Move| vec![cell(PLAIN, &moved.name), cell(PLAIN, format_args!("{} -> {}", moved.before, moved.after))];
+    let mut screen = Screen::default();
+    screen.heading(if moves.is_empty() { "No score moved." } else { "Scores that moved" });
+    screen.table("  ", &moves.iter().map(row).collect::<Vec<_>>());
     screen
 }

@@ -6,7 +6,7 @@ use super::watch::Watcher;
 use super::{Access, Ending, MAX_FILE, MAX_THREADS, Usage, landlock, namespaces, seccomp};
 use crate::error::{Error, OrFault, Result};
 use crate::size::Size;
-use rustix::process::{DumpableBehavior, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{DumpableBehavior, Gid, Resource, Rlimit, Uid, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 use std::os::fd::AsFd;
 use std::process::ExitCode;
@@ -76,6 +76,9 @@ fn build_walls(access: &Access) -> Result<(Launcher, Watcher)> {
     let watcher = Watcher::new(access).or_fault("cannot watch children")?;
     let launcher = Launcher::new(access, ruleset).or_fault("cannot prepare to start children")?;
     set_limits(access).or_fault("cannot set resource limits")?;
+    if let Some(user) = access.walls.user {
+        become_user(user, access).or_fault("cannot change user")?;
+    }
     drop_privileges().or_fault("cannot drop privileges")?;
     if access.walls.seccomp {
         seccomp::confine_helper(access).or_fault("cannot install the seccomp filter")?;
@@ -151,6 +154,16 @@ fn check_stack(access: &Access, usage: &Usage) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+fn become_user(user: u32, access: &Access) -> std::io::Result<()> {
+    for entry in access.write.iter().flat_map(walkdir::WalkDir::new) {
+        std::os::unix::fs::lchown(entry?.path(), Some(user), Some(user))?;
+    }
+    let (user, group) = (Uid::from_raw(user), Gid::from_raw(user));
+    rustix::thread::set_thread_groups(&[])?;
+    rustix::thread::set_thread_res_gid(group, group, group)?;
+    Ok(rustix::thread::set_thread_res_uid(user, user, user)?)
 }
 
 fn drop_privileges() -> rustix::io::Result<()> {

@@ -13,6 +13,8 @@ pub struct Walls {
     pub seccomp: bool,
     pub landlock: bool,
     pub namespaces: bool,
+    /// Runs submissions as this user, whom file permissions keep out. Only root can.
+    pub user: Option<u32>,
 }
 
 impl Walls {
@@ -32,7 +34,7 @@ impl Walls {
         let wanted = Self {
             seccomp: true,
             landlock: chosen.contains(&"landlock") && super::landlock::is_supported(),
-            namespaces: chosen.contains(&"namespaces"),
+            namespaces: chosen.contains(&"namespaces"), user: None,
         };
         let fallbacks = [
             wanted,
@@ -70,6 +72,15 @@ impl Walls {
                 "this machine offers neither Landlock nor user namespaces, so a submission could read and change your files\n\
                  help: `judge doctor` says how to get one; for code that you trust, pass --no-sandbox",
             ))
+        }
+    }
+
+    /// For a container that serves one submission: with no file wall, root hands it to `nobody`.
+    pub fn require_or_change_user() -> Result<Self> {
+        const NOBODY: u32 = 65534;
+        match Self::available()? {
+            walls if !walls.guard_files() && rustix::process::geteuid().is_root() => Ok(Self { user: Some(NOBODY), ..walls }),
+            _ => Self::require(false),
         }
     }
 
