@@ -2,8 +2,8 @@
 
 use super::{Exit, output};
 use crate::class::policy::{self, Policy};
-use crate::class::roster::Roster;
-use crate::class::{GradedProblem, RESULTS, Results, Standings, similarity};
+
+use crate::class::{GradedProblem, RESULTS, Results, Roster, Standings, similarity};
 use crate::error::{Error, Result};
 use crate::files::{make_output_folder, write_output};
 use crate::language::front::SourceFile;

@@ -4,6 +4,7 @@ pub mod class_table;
 pub mod feedback;
 pub mod gradebook;
 pub mod html;
+pub mod gradescope;
 pub mod problem;
 pub mod run;
 pub mod terminal;

@@ -10,6 +10,7 @@ mod hostile;
 mod intake;
 mod measurement;
 mod report;
+mod regrade;
 mod run;
 mod verdicts;
 mod workspace;
