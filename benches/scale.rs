@@ -10,8 +10,13 @@ use std::time::{Duration, Instant};
 fn source(student: u64) -> String {
     let mut state = student;
     let mut step = |_| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        let (sign, bits) = (["+", "-", "^", "|", "*"][(state >> 40) as usize % 5], state >> 50);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
+        let (sign, bits) = (
+            ["+", "-", "^", "|", "*"][(state >> 40) as usize % 5],
+            state >> 50,
+        );
         match (state >> 33) % 3 {
             0 => format!("    total = total {sign} {bits};\n"),
             1 => format!("    if (total > {bits}) total {sign}= piles[0];\n"),
@@ -19,7 +24,11 @@ fn source(student: u64) -> String {
         }
     };
     let steps: String = (0..20).map(&mut step).collect();
-    let answer = if student.is_multiple_of(3) { "n < 4" } else { "n > 0" };
+    let answer = if student.is_multiple_of(3) {
+        "n < 4"
+    } else {
+        "n > 0"
+    };
     format!(
         "#include <stdio.h>\nint main(void) {{\n    int n, piles[500];\n    unsigned total = {student};\n    scanf(\"%d\", &n);\n    \
          for (int i = 0; i < n; i++) scanf(\"%d\", piles + i);\n{steps}    puts({answer} ? \"true\" : \"false\");\n}}\n"
@@ -28,15 +37,37 @@ fn source(student: u64) -> String {
 
 fn peak_kib(process: u32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok())
+    status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?
+            .trim()
+            .strip_suffix(" kB")?
+            .parse()
+            .ok()
+    })
 }
 
 fn seconds_to_open(page: &Path, profile: &Path) -> Option<f64> {
     let mut chromium = Command::new("chromium");
-    chromium.args(["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update", "--no-first-run", "--dump-dom"]);
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--no-first-run",
+        "--dump-dom",
+    ]);
+    chromium.args(
+        rustix::process::geteuid()
+            .is_root()
+            .then_some("--no-sandbox"),
+    );
     let start = Instant::now();
-    chromium.arg(format!("--user-data-dir={}", profile.display())).arg(page).output().ok().filter(|output| output.status.success())?;
+    chromium
+        .arg(format!("--user-data-dir={}", profile.display()))
+        .arg(page)
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
     Some(start.elapsed().as_secs_f64())
 }
 
@@ -45,12 +76,21 @@ fn grade(students: u64) -> f64 {
     let folder = folder.path();
     for student in 0..students {
         let own = folder.join(format!("class/sample-{student:04}"));
-        fs::create_dir_all(&own).and_then(|()| fs::write(own.join("stone-game.c"), source(student))).unwrap();
+        fs::create_dir_all(&own)
+            .and_then(|()| fs::write(own.join("stone-game.c"), source(student)))
+            .unwrap();
     }
     let start = Instant::now();
     let mut judge = Command::new(env!("CARGO_BIN_EXE_judge"));
-    judge.args(["grade", "class"]).current_dir(folder).env("XDG_CACHE_HOME", folder.join("cache"));
-    let mut judge = judge.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    judge
+        .args(["grade", "class"])
+        .current_dir(folder)
+        .env("XDG_CACHE_HOME", folder.join("cache"));
+    let mut judge = judge
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let mut peak = 0;
     while let Some(kib) = peak_kib(judge.id()) {
         peak = kib;
@@ -60,15 +100,27 @@ fn grade(students: u64) -> f64 {
     let seconds = start.elapsed().as_secs_f64();
     fs::write(folder.join("blank.html"), "").unwrap();
     let open = |page: &str| seconds_to_open(&folder.join(page), &folder.join("profile"));
-    let opening = match (open("blank.html"), open("blank.html"), open("results/report.html")) {
-        (_, Some(blank), Some(report)) => format!("Chromium starts and shows the report in {report:.2} s (a blank page: {blank:.2} s)"),
+    let opening = match (
+        open("blank.html"),
+        open("blank.html"),
+        open("results/report.html"),
+    ) {
+        (_, Some(blank), Some(report)) => format!(
+            "Chromium starts and shows the report in {report:.2} s (a blank page: {blank:.2} s)"
+        ),
         _ => "SKIPPED opening the report: no Chromium".into(),
     };
-    println!("{students} students: {seconds:.1} s, peak {} MiB; {opening}", peak >> 10);
+    println!(
+        "{students} students: {seconds:.1} s, peak {} MiB; {opening}",
+        peak >> 10
+    );
     seconds
 }
 
 fn main() {
     let small = grade(200);
-    println!("ten times the students take {:.1} times the time", grade(2000) / small);
+    println!(
+        "ten times the students take {:.1} times the time",
+        grade(2000) / small
+    );
 }

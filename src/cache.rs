@@ -80,8 +80,14 @@ impl Cache {
     /// Lets another user reach an entry whose name they are told, though not list the others.
     pub fn let_others_pass(&self) -> Result<()> {
         let temporary = self.temporary.iter().map(|folder| folder.path().to_owned());
-        for folder in temporary.chain([self.root.clone(), self.root.join("scratch"), self.root.join("folders")]) {
-            make_private(&folder).and_then(|()| fs::set_permissions(&folder, fs::Permissions::from_mode(0o711))).or_fault("cannot share the cache")?;
+        for folder in temporary.chain([
+            self.root.clone(),
+            self.root.join("scratch"),
+            self.root.join("folders"),
+        ]) {
+            make_private(&folder)
+                .and_then(|()| fs::set_permissions(&folder, fs::Permissions::from_mode(0o711)))
+                .or_fault("cannot share the cache")?;
         }
         Ok(())
     }

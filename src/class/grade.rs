@@ -28,31 +28,69 @@ pub struct Graded {
 
 impl Grader<'_> {
     /// `progress` is called once for each submission.
-    pub fn grade(&self, intake: Intake, shard: Option<Shard>, progress: &(dyn Fn() + Sync)) -> Graded {
-        let tasks: Vec<(&Exam, &Work)> = intake.handins.iter().flat_map(|handin| self.works_of(handin)).collect();
+    pub fn grade(
+        &self,
+        intake: Intake,
+        shard: Option<Shard>,
+        progress: &(dyn Fn() + Sync),
+    ) -> Graded {
+        let tasks: Vec<(&Exam, &Work)> = intake
+            .handins
+            .iter()
+            .flat_map(|handin| self.works_of(handin))
+            .collect();
         // Jobs go to different submissions where there are enough, as that needs no coordination.
-        let options = Options { style: None, all: false, jobs: (self.jobs / tasks.len().max(1)).max(1) };
-        let judged = parallel::map(self.jobs, tasks.len(), || (), |(), index| {
-            let judged = self.judge(tasks[index].0, tasks[index].1, &options);
-            progress();
-            judged
-        });
+        let options = Options {
+            style: None,
+            all: false,
+            jobs: (self.jobs / tasks.len().max(1)).max(1),
+        };
+        let judged = parallel::map(
+            self.jobs,
+            tasks.len(),
+            || (),
+            |(), index| {
+                let judged = self.judge(tasks[index].0, tasks[index].1, &options);
+                progress();
+                judged
+            },
+        );
         let languages = tasks.iter().map(|(_, work)| &work.submission.language);
         let version = |language| Some(self.builder.toolchain(language).ok()?.found.version.clone());
-        let toolchains = languages.filter_map(|language| Some((language.id.clone(), version(language)?))).collect();
+        let toolchains = languages
+            .filter_map(|language| Some((language.id.clone(), version(language)?)))
+            .collect();
 
         let (mut judged, mut faults, mut ran) = (judged.into_iter(), Vec::new(), 0);
         let student = |handin: Handin| {
             let submission = |((exam, work), judged): ((&Exam, &Work), Result<Judged>)| {
-                let Judged { fingerprint, judgement, is_fresh } = judged.unwrap_or_else(|fault| {
+                let Judged {
+                    fingerprint,
+                    judgement,
+                    is_fresh,
+                } = judged.unwrap_or_else(|fault| {
                     let judgement = Judgement::fault(exam, &work.submission, &fault);
                     faults.push((handin.id.clone(), fault));
-                    Judged { fingerprint: String::new(), judgement, is_fresh: false }
+                    Judged {
+                        fingerprint: String::new(),
+                        judgement,
+                        is_fresh: false,
+                    }
                 });
                 ran += usize::from(is_fresh);
-                GradedSubmission { file: work.file.clone(), judgement, submitted: work.submitted.clone(), fingerprint, sources: work.submission.files.clone() }
+                GradedSubmission {
+                    file: work.file.clone(),
+                    judgement,
+                    submitted: work.submitted.clone(),
+                    fingerprint,
+                    sources: work.submission.files.clone(),
+                }
             };
-            let submissions = self.works_of(&handin).zip(&mut judged).map(submission).collect();
+            let submissions = self
+                .works_of(&handin)
+                .zip(&mut judged)
+                .map(submission)
+                .collect();
             Student {
                 id: handin.id,
                 name: handin.name,
@@ -71,31 +109,62 @@ impl Grader<'_> {
             seed: self.seed,
             shard,
             layout: intake.layout,
-            problems: self.exams.iter().map(|exam| GradedProblem::of(&exam.problem)).collect(),
+            problems: self
+                .exams
+                .iter()
+                .map(|exam| GradedProblem::of(&exam.problem))
+                .collect(),
             toolchains,
             walls: self.builder.walls.names(),
             notes: intake.notes,
             students: intake.handins.into_iter().map(student).collect(),
             similarity: Vec::new(),
         };
-        Graded { results, faults, ran }
+        Graded {
+            results,
+            faults,
+            ran,
+        }
     }
 
     /// In the order of the problems.
     fn works_of<'a>(&'a self, handin: &'a Handin) -> impl Iterator<Item = (&'a Exam, &'a Work)> {
-        self.exams.iter().filter_map(|exam| Some((exam, handin.works.iter().find(|work| work.problem == exam.problem.slug)?)))
+        self.exams.iter().filter_map(|exam| {
+            Some((
+                exam,
+                handin
+                    .works
+                    .iter()
+                    .find(|work| work.problem == exam.problem.slug)?,
+            ))
+        })
     }
 
     fn judge(&self, exam: &Exam, work: &Work, options: &Options) -> Result<Judged> {
         let toolchain = self.builder.toolchain(&work.submission.language)?;
         let problem = (&exam.problem.slug, &exam.problem.hash);
-        let fingerprint = hash(&(crate::BUILD, problem, self.seed, toolchain.identity(), self.builder.walls, &work.submission.files))?;
+        let fingerprint = hash(&(
+            crate::BUILD,
+            problem,
+            self.seed,
+            toolchain.identity(),
+            self.builder.walls,
+            &work.submission.files,
+        ))?;
         if let Some(judgement) = self.journal.find(&fingerprint) {
-            return Ok(Judged { fingerprint, judgement, is_fresh: false });
+            return Ok(Judged {
+                fingerprint,
+                judgement,
+                is_fresh: false,
+            });
         }
         let judgement = judge::judge(self.builder, exam, &work.submission, options)?;
         self.journal.add(&fingerprint, &judgement);
-        Ok(Judged { fingerprint, judgement, is_fresh: true })
+        Ok(Judged {
+            fingerprint,
+            judgement,
+            is_fresh: true,
+        })
     }
 }
 
@@ -112,7 +181,11 @@ impl GradedProblem {
             title: problem.title.clone(),
             hash: problem.hash.clone(),
             origin: problem.origin.clone(),
-            max_score: problem.groups.iter().map(|group| judge::Points::new(group.points)).sum(),
+            max_score: problem
+                .groups
+                .iter()
+                .map(|group| judge::Points::new(group.points))
+                .sum(),
         }
     }
 }

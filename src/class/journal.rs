@@ -23,19 +23,45 @@ impl Journal {
     pub fn open(folder: &Path, earlier: Option<Results>, reuse: bool) -> Result<Self> {
         let path = folder.join(".journal");
         let what = format!("cannot write {}", path.display());
-        let file = File::options().create(true).read(true).append(true).open(&path).or_fault(&what)?;
+        let file = File::options()
+            .create(true)
+            .read(true)
+            .append(true)
+            .open(&path)
+            .or_fault(&what)?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::input(format!("another judge is grading into {}", folder.display()), "wait for it, or use another --out"));
+            return Err(Error::input(
+                format!("another judge is grading into {}", folder.display()),
+                "wait for it, or use another --out",
+            ));
         }
-        let submissions = earlier.into_iter().flat_map(|results| results.students).flat_map(|student| student.submissions);
+        let submissions = earlier
+            .into_iter()
+            .flat_map(|results| results.students)
+            .flat_map(|student| student.submissions);
         // A line that a kill cut short does not parse, and its submission is judged again.
-        let lines = BufReader::new(&file).split(b'\n').map_while(Result::ok).filter_map(|line| serde_json::from_slice(&line).ok());
-        let known = submissions.map(|submission| (submission.fingerprint, submission.judgement)).chain(lines).filter(|_| reuse).collect();
-        Ok(Self { path, file, known: Mutex::new(known) })
+        let lines = BufReader::new(&file)
+            .split(b'\n')
+            .map_while(Result::ok)
+            .filter_map(|line| serde_json::from_slice(&line).ok());
+        let known = submissions
+            .map(|submission| (submission.fingerprint, submission.judgement))
+            .chain(lines)
+            .filter(|_| reuse)
+            .collect();
+        Ok(Self {
+            path,
+            file,
+            known: Mutex::new(known),
+        })
     }
 
     pub fn find(&self, fingerprint: &str) -> Option<Judgement> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner).get(fingerprint).cloned()
+        self.known
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(fingerprint)
+            .cloned()
     }
 
     pub fn add(&self, fingerprint: &str, judgement: &Judgement) {

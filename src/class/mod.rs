@@ -3,17 +3,17 @@
 pub mod attention;
 mod grade;
 pub mod intake;
-pub mod policy;
 mod journal;
+pub mod policy;
 mod results;
-pub mod shards;
-mod stored;
 mod roster;
+pub mod shards;
 pub mod similarity;
+mod stored;
 
 pub use grade::{Graded, Grader};
 pub use journal::Journal;
-pub use stored::{Move, RESULTS, Standings};
 pub use policy::Policy;
 pub use results::*;
 pub use roster::Roster;
+pub use stored::{Move, RESULTS, Standings};

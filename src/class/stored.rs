@@ -12,25 +12,53 @@ pub const RESULTS: &str = "results.json";
 impl Results {
     /// `path` is a `results.json`, or the folder that holds one.
     pub fn read(path: &Path) -> Result<Self> {
-        let path = if path.is_dir() { path.join(RESULTS) } else { path.to_owned() };
+        let path = if path.is_dir() {
+            path.join(RESULTS)
+        } else {
+            path.to_owned()
+        };
         let text = crate::text::decode(&read_limited(&path, Size::from_mib(1024), "results file")?);
-        let unreadable = |cause: String| Error::input(format!("{}: {cause}", path.display()), "restore the file, or grade into a new folder");
-        let results: Self = serde_json::from_str(&text).map_err(|cause| unreadable(format!("not the results of a grading: {cause}")))?;
+        let unreadable = |cause: String| {
+            Error::input(
+                format!("{}: {cause}", path.display()),
+                "restore the file, or grade into a new folder",
+            )
+        };
+        let results: Self = serde_json::from_str(&text)
+            .map_err(|cause| unreadable(format!("not the results of a grading: {cause}")))?;
         match results.format {
             1 => Ok(results),
-            format => Err(Error::input(format!("{} has format {format}", path.display()), "use the newer judge that wrote it")),
+            format => Err(Error::input(
+                format!("{} has format {format}", path.display()),
+                "use the newer judge that wrote it",
+            )),
         }
     }
 
     /// The one student with this id or, failing that, this alias or name.
     pub fn student(&self, key: &str) -> Result<&Student> {
-        let is_called = |student: &&Student| student.aliases.iter().chain([&student.name]).any(|name| name.eq_ignore_ascii_case(key));
+        let is_called = |student: &&Student| {
+            student
+                .aliases
+                .iter()
+                .chain([&student.name])
+                .any(|name| name.eq_ignore_ascii_case(key))
+        };
         let called: Vec<_> = self.students.iter().filter(is_called).collect();
         let by_id = self.students.iter().find(|student| student.id == key);
-        by_id.or(called.first().copied().filter(|_| called.len() == 1)).ok_or_else(|| {
-            let cause = if called.is_empty() { "no student is" } else { "several students are" };
-            Error::input(format!("{cause} called `{key}`"), "use a student's `id` from results.json")
-        })
+        by_id
+            .or(called.first().copied().filter(|_| called.len() == 1))
+            .ok_or_else(|| {
+                let cause = if called.is_empty() {
+                    "no student is"
+                } else {
+                    "several students are"
+                };
+                Error::input(
+                    format!("{cause} called `{key}`"),
+                    "use a student's `id` from results.json",
+                )
+            })
     }
 }
 
@@ -46,20 +74,37 @@ pub struct Move {
 
 impl Standings {
     pub fn of(results: &Results) -> Self {
-        Self(results.students.iter().map(|student| (student.id.clone(), standing(student))).collect())
+        Self(
+            results
+                .students
+                .iter()
+                .map(|student| (student.id.clone(), standing(student)))
+                .collect(),
+        )
     }
 
     pub fn moves(&self, now: &Results) -> Vec<Move> {
         let moved = |student: &Student| {
-            let (before, after) = (self.0.get(&student.id).map_or("missing", String::as_str), standing(student));
-            (before != after).then(|| Move { name: student.name.clone(), before: before.to_owned(), after })
+            let (before, after) = (
+                self.0.get(&student.id).map_or("missing", String::as_str),
+                standing(student),
+            );
+            (before != after).then(|| Move {
+                name: student.name.clone(),
+                before: before.to_owned(),
+                after,
+            })
         };
         now.students.iter().filter_map(moved).collect()
     }
 }
 
 fn standing(student: &Student) -> String {
-    let parts: Vec<String> = student.scores.iter().map(|(slug, score)| format!("{slug} {score}")).collect();
+    let parts: Vec<String> = student
+        .scores
+        .iter()
+        .map(|(slug, score)| format!("{slug} {score}"))
+        .collect();
     match student.total {
         Some(total) if parts.len() > 1 => format!("{total} ({})", parts.join(", ")),
         Some(total) => total.to_string(),

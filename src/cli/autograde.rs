@@ -25,20 +25,47 @@ pub struct Arguments {
 /// On the judge's own fault this writes no results, so that Gradescope shows a failure and no zero.
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let started = Instant::now();
-    let settings = std::fs::read(arguments.secret.join(gradescope::SETTINGS)).or_fault("cannot read the autograder's settings")?;
-    let (slug, seed): (String, u64) = serde_json::from_slice(&settings).or_fault("the autograder's settings are damaged")?;
-    let exam = Exam::new(problem::find(&arguments.secret.join(slug).to_string_lossy())?, seed)?;
+    let settings = std::fs::read(arguments.secret.join(gradescope::SETTINGS))
+        .or_fault("cannot read the autograder's settings")?;
+    let (slug, seed): (String, u64) =
+        serde_json::from_slice(&settings).or_fault("the autograder's settings are damaged")?;
+    let exam = Exam::new(
+        problem::find(&arguments.secret.join(slug).to_string_lossy())?,
+        seed,
+    )?;
     let walls = Walls::require_or_change_user()?;
     let cache = Cache::open(true)?;
     if walls.user.is_some() {
         cache.let_others_pass()?;
     }
     let builder = Builder::new(cache, walls, vec![arguments.secret.clone()])?;
-    let intake = intake::read(&arguments.class, std::slice::from_ref(&exam.problem), true, &builder.languages, &arguments.results)?;
-    let notes: Vec<String> = intake.handins.iter().flat_map(|handin| &handin.notes).chain(&intake.notes).cloned().collect();
-    let options = Options { style: None, all: false, jobs: common.jobs() };
-    let work = intake.handins.iter().flat_map(|handin| &handin.works).next();
-    let judgement = work.map(|work| judge::judge(&builder, &exam, &work.submission, &options)).transpose()?;
+    let intake = intake::read(
+        &arguments.class,
+        std::slice::from_ref(&exam.problem),
+        true,
+        &builder.languages,
+        &arguments.results,
+    )?;
+    let notes: Vec<String> = intake
+        .handins
+        .iter()
+        .flat_map(|handin| &handin.notes)
+        .chain(&intake.notes)
+        .cloned()
+        .collect();
+    let options = Options {
+        style: None,
+        all: false,
+        jobs: common.jobs(),
+    };
+    let work = intake
+        .handins
+        .iter()
+        .flat_map(|handin| &handin.works)
+        .next();
+    let judgement = work
+        .map(|work| judge::judge(&builder, &exam, &work.submission, &options))
+        .transpose()?;
     let results = gradescope::results(judgement.as_ref(), &notes, started.elapsed().as_secs());
     write_output(&arguments.results, output::json(&results)?.as_bytes())?;
     Ok(Exit::Success)

@@ -22,7 +22,13 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let seed = common.seed.map_or_else(super::grade::fresh_seed, Ok)?;
     // Making the cases shows a mistake in the problem here, and not on the first submission.
     let exam = Exam::new(problem::find(&arguments.problem)?, seed)?;
-    write_output(&arguments.gradescope, &gradescope::archive(&exam.problem, seed)?)?;
-    output::note(format_args!("wrote {}: upload it as the assignment's autograder", arguments.gradescope.display()));
+    write_output(
+        &arguments.gradescope,
+        &gradescope::archive(&exam.problem, seed)?,
+    )?;
+    output::note(format_args!(
+        "wrote {}: upload it as the assignment's autograder",
+        arguments.gradescope.display()
+    ));
     Ok(Exit::Success)
 }

@@ -12,5 +12,12 @@ pub fn execute() -> Result<Exit> {
 
 /// The local and the bundled problems. A broken one gets a warning, and does not hide the others.
 pub fn problems() -> Vec<Problem> {
-    problem::slugs().into_iter().filter_map(|slug| problem::find(&slug).inspect_err(|cause| output::warn(cause)).ok()).collect()
+    problem::slugs()
+        .into_iter()
+        .filter_map(|slug| {
+            problem::find(&slug)
+                .inspect_err(|cause| output::warn(cause))
+                .ok()
+        })
+        .collect()
 }

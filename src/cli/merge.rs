@@ -19,12 +19,24 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Result<Exit> {
-    let parts = arguments.shards.iter().map(|folder| Ok((folder.clone(), Results::read(folder)?)));
+    let parts = arguments
+        .shards
+        .iter()
+        .map(|folder| Ok((folder.clone(), Results::read(folder)?)));
     let results = shards::merge(parts.collect::<Result<_>>()?)?;
     let mut faults = Vec::new();
     for student in &results.students {
-        for judgement in student.submissions.iter().map(|submission| &submission.judgement).filter(|judged| judged.verdict == Verdict::JudgeError) {
-            let fault = if judgement.toolchain_missing { Error::MissingToolchain } else { Error::Judge };
+        for judgement in student
+            .submissions
+            .iter()
+            .map(|submission| &submission.judgement)
+            .filter(|judged| judged.verdict == Verdict::JudgeError)
+        {
+            let fault = if judgement.toolchain_missing {
+                Error::MissingToolchain
+            } else {
+                Error::Judge
+            };
             faults.push((student.id.clone(), fault(judgement.message.clone())));
         }
     }

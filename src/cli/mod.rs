@@ -3,13 +3,13 @@
 mod autograde;
 mod doctor;
 mod export;
-mod merge;
-mod publish;
-mod replay;
 mod generate;
 mod grade;
 mod list;
+mod merge;
 mod output;
+mod publish;
+mod replay;
 mod run;
 mod show;
 

@@ -47,21 +47,54 @@ impl Destination {
     /// Also returns the results that the folder already holds.
     pub fn open(&self, problems: &[GradedProblem]) -> Result<(Publisher<'_>, Option<Results>)> {
         let gradebook = self.out.join("gradebook.csv").canonicalize().ok();
-        if let Some(roster) = self.roster.as_ref().filter(|roster| gradebook.is_some() && roster.canonicalize().ok() == gradebook) {
-            return Err(Error::input(format!("the roster {} would be overwritten by the gradebook", roster.display()), "keep your export outside --out"));
+        if let Some(roster) = self
+            .roster
+            .as_ref()
+            .filter(|roster| gradebook.is_some() && roster.canonicalize().ok() == gradebook)
+        {
+            return Err(Error::input(
+                format!(
+                    "the roster {} would be overwritten by the gradebook",
+                    roster.display()
+                ),
+                "keep your export outside --out",
+            ));
         }
-        let roster = self.roster.as_ref().map(|path| Roster::read(path, self.column.as_deref(), problems)).transpose()?;
+        let roster = self
+            .roster
+            .as_ref()
+            .map(|path| Roster::read(path, self.column.as_deref(), problems))
+            .transpose()?;
         let overrides = self.out.join("overrides.toml");
         let mut policy = Policy::read(&overrides)?;
         policy.set_weights(&self.weight, problems)?;
         let languages = Languages::load()?;
-        let starter = self.starter.iter().map(|path| Ok(Submission::read(path, &languages, None)?.files)).collect::<Result<Vec<_>>>()?.concat();
-        let earlier = self.out.join(RESULTS).exists().then(|| Results::read(&self.out)).transpose()?;
+        let starter = self
+            .starter
+            .iter()
+            .map(|path| Ok(Submission::read(path, &languages, None)?.files))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
+        let earlier = self
+            .out
+            .join(RESULTS)
+            .exists()
+            .then(|| Results::read(&self.out))
+            .transpose()?;
         make_output_folder(&self.out)?;
         if !overrides.exists() {
             write_output(&overrides, policy::TEMPLATE.as_bytes())?;
         }
-        Ok((Publisher { destination: self, roster, policy, starter, before: earlier.as_ref().map(Standings::of) }, earlier))
+        Ok((
+            Publisher {
+                destination: self,
+                roster,
+                policy,
+                starter,
+                before: earlier.as_ref().map(Standings::of),
+            },
+            earlier,
+        ))
     }
 }
 
@@ -70,7 +103,12 @@ impl Publisher<'_> {
         let out = &self.destination.out;
         let mut warnings = results.notes.clone();
         for student in &results.students {
-            warnings.extend(student.notes.iter().map(|note| format!("{}: {note}", student.name)));
+            warnings.extend(
+                student
+                    .notes
+                    .iter()
+                    .map(|note| format!("{}: {note}", student.name)),
+            );
         }
         // A shard sees only some of the class, so it leaves the roster and the pairs to `merge`.
         let roster = self.roster.as_ref().filter(|_| results.shard.is_none());
@@ -79,11 +117,21 @@ impl Publisher<'_> {
         } else if self.roster.is_some() {
             warnings.push("a shard does not use --roster: give it to `judge merge`".into());
         }
-        warnings.extend(roster.map(|roster| roster.enrol(&mut results)).unwrap_or_default());
+        warnings.extend(
+            roster
+                .map(|roster| roster.enrol(&mut results))
+                .unwrap_or_default(),
+        );
         warnings.extend(self.policy.apply(&mut results)?);
 
-        write_output(&out.join("gradebook.csv"), &report::gradebook::render(&results, roster, &self.policy)?)?;
-        write_output(&out.join("report.html"), report::html::render(&results)?.as_bytes())?;
+        write_output(
+            &out.join("gradebook.csv"),
+            &report::gradebook::render(&results, roster, &self.policy)?,
+        )?;
+        write_output(
+            &out.join("report.html"),
+            report::html::render(&results)?.as_bytes(),
+        )?;
         make_output_folder(&out.join("feedback"))?;
         for (name, text) in report::feedback::files(&results) {
             write_output(&out.join("feedback").join(name), text.as_bytes())?;
@@ -95,7 +143,10 @@ impl Publisher<'_> {
         if let Some(before) = &self.before {
             output::print(&report::class_table::moves(&before.moves(&results)))?;
         }
-        output::note(format_args!("\nwrote report.html, gradebook.csv, {RESULTS} and feedback/ to {}", out.display()));
+        output::note(format_args!(
+            "\nwrote report.html, gradebook.csv, {RESULTS} and feedback/ to {}",
+            out.display()
+        ));
         warnings.iter().for_each(output::warn);
         Ok(())
     }
@@ -105,11 +156,23 @@ impl Publisher<'_> {
 pub fn report_faults(faults: &[(String, Error)], strict: bool) -> Exit {
     let mut by_cause = IndexMap::<String, IndexSet<&str>>::new();
     for (student, fault) in faults {
-        by_cause.entry(fault.to_string()).or_default().insert(student);
+        by_cause
+            .entry(fault.to_string())
+            .or_default()
+            .insert(student);
     }
     for (cause, students) in by_cause {
-        output::warn(format_args!("not graded: {}\n{cause}", Vec::from_iter(students).join(", ")));
+        output::warn(format_args!(
+            "not graded: {}\n{cause}",
+            Vec::from_iter(students).join(", ")
+        ));
     }
-    let failed = faults.iter().any(|(_, fault)| strict || !matches!(fault, Error::MissingToolchain(_)));
-    if failed { Exit::JudgeFailed } else { Exit::Success }
+    let failed = faults
+        .iter()
+        .any(|(_, fault)| strict || !matches!(fault, Error::MissingToolchain(_)));
+    if failed {
+        Exit::JudgeFailed
+    } else {
+        Exit::Success
+    }
 }

@@ -127,18 +127,14 @@ impl Judgement {
             },
             failure: None,
             compiler_output: None,
-            hints: Vec::new(), toolchain_missing: false,
+            hints: Vec::new(),
+            toolchain_missing: false,
         }
     }
 
     /// The record of a submission that could not be judged.
-    pub fn fault(
-        exam: &Exam,
-        submission: &Submission,
-        cause: &Error,
-    ) -> Self {
-        let is_function = submission.detect(exam.problem.function.as_ref())
-            == Detected::Function;
+    pub fn fault(exam: &Exam, submission: &Submission, cause: &Error) -> Self {
+        let is_function = submission.detect(exam.problem.function.as_ref()) == Detected::Function;
         let style = if is_function {
             Style::Function
         } else {
@@ -147,7 +143,8 @@ impl Judgement {
         Self {
             verdict: Verdict::JudgeError,
             score: None,
-            message: cause.to_string(), toolchain_missing: matches!(cause, Error::MissingToolchain(_)),
+            message: cause.to_string(),
+            toolchain_missing: matches!(cause, Error::MissingToolchain(_)),
             ..Self::new(exam, &submission.language, style)
         }
     }

@@ -69,7 +69,11 @@ impl Toolchain {
                     }
                 },
             };
-            let is_open = |folder: &Path| folder.metadata().is_ok_and(|facts| facts.mode() & 0o001 != 0);
+            let is_open = |folder: &Path| {
+                folder
+                    .metadata()
+                    .is_ok_and(|facts| facts.mode() & 0o001 != 0)
+            };
             if walls.user.is_some() && !found.tool.ancestors().all(is_open) {
                 cause = format!("{} is closed to other users", found.tool.display());
                 continue;

@@ -106,7 +106,7 @@ fn from_disk(file: &Path) -> Result<Problem> {
     Ok(Problem {
         statement,
         folder: Some(folder),
- origin: absolute.to_string_lossy().into_owned(),
+        origin: absolute.to_string_lossy().into_owned(),
         ..problem
     })
 }
@@ -135,6 +135,14 @@ fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
 
 /// The files that make up the problem, by their names in its folder.
 pub fn files(problem: &Problem) -> Result<Vec<(String, Vec<u8>)>> {
-    let statement = problem.statement.iter().map(|text| (STATEMENT.to_owned(), text.clone().into_bytes()));
-    Ok([(FILE.to_owned(), problem.source.text.clone().into_bytes())].into_iter().chain(statement).collect())
+    let statement = problem
+        .statement
+        .iter()
+        .map(|text| (STATEMENT.to_owned(), text.clone().into_bytes()));
+    Ok(
+        [(FILE.to_owned(), problem.source.text.clone().into_bytes())]
+            .into_iter()
+            .chain(statement)
+            .collect(),
+    )
 }

@@ -56,7 +56,7 @@ pub(super) fn declaration(slug: &str, source: &Source, raw: &raw::Problem) -> Re
         groups: Vec::new(),
         hash: blake3::hash(&content).to_hex().to_string(),
         folder: None,
- origin: slug.into(),
+        origin: slug.into(),
         source: source.clone(),
     })
 }

@@ -45,9 +45,18 @@ pub fn render(results: &Results) -> Screen {
 
 /// Whose score a regrade changed.
 pub fn moves(moves: &[Move]) -> Screen {
-    let row = |moved: &Move| vec![cell(PLAIN, &moved.name), cell(PLAIN, format_args!("{} -> {}", moved.before, moved.after))];
+    let row = |moved: &Move| {
+        vec![
+            cell(PLAIN, &moved.name),
+            cell(PLAIN, format_args!("{} -> {}", moved.before, moved.after)),
+        ]
+    };
     let mut screen = Screen::default();
-    screen.heading(if moves.is_empty() { "No score moved." } else { "Scores that moved" });
+    screen.heading(if moves.is_empty() {
+        "No score moved."
+    } else {
+        "Scores that moved"
+    });
     screen.table("  ", &moves.iter().map(row).collect::<Vec<_>>());
     screen
 }

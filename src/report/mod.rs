@@ -3,8 +3,8 @@
 pub mod class_table;
 pub mod feedback;
 pub mod gradebook;
-pub mod html;
 pub mod gradescope;
+pub mod html;
 pub mod problem;
 pub mod run;
 pub mod terminal;

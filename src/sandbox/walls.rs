@@ -34,7 +34,8 @@ impl Walls {
         let wanted = Self {
             seccomp: true,
             landlock: chosen.contains(&"landlock") && super::landlock::is_supported(),
-            namespaces: chosen.contains(&"namespaces"), user: None,
+            namespaces: chosen.contains(&"namespaces"),
+            user: None,
         };
         let fallbacks = [
             wanted,
@@ -79,7 +80,10 @@ impl Walls {
     pub fn require_or_change_user() -> Result<Self> {
         const NOBODY: u32 = 65534;
         match Self::available()? {
-            walls if !walls.guard_files() && rustix::process::geteuid().is_root() => Ok(Self { user: Some(NOBODY), ..walls }),
+            walls if !walls.guard_files() && rustix::process::geteuid().is_root() => Ok(Self {
+                user: Some(NOBODY),
+                ..walls
+            }),
             _ => Self::require(false),
         }
     }

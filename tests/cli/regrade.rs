@@ -7,8 +7,15 @@ use std::process::Stdio;
 fn class_of(size: usize) -> Workspace {
     let workspace = Workspace::new();
     for number in 1..=size {
-        let body = if number % 2 == 1 { TINY_IN_C } else { "puts(\"true\");" };
-        workspace.write(&format!("class/sample-{number:02}/tiny.c"), c_main(&format!("// {number}"), body));
+        let body = if number % 2 == 1 {
+            TINY_IN_C
+        } else {
+            "puts(\"true\");"
+        };
+        workspace.write(
+            &format!("class/sample-{number:02}/tiny.c"),
+            c_main(&format!("// {number}"), body),
+        );
     }
     workspace
 }
@@ -19,15 +26,29 @@ fn a_regrade_runs_only_what_changed_and_says_whose_score_moved() {
         return;
     }
     let workspace = class_of(3);
-    workspace.judge(&["grade", "class"]).expect(0, &["judged 3 submissions, 0 unchanged"]);
+    workspace
+        .judge(&["grade", "class"])
+        .expect(0, &["judged 3 submissions, 0 unchanged"]);
     let first = workspace.read("results/results.json");
-    workspace.judge(&["grade", "class"]).expect(0, &["judged 0 submissions, 3 unchanged", "No score moved"]);
+    workspace
+        .judge(&["grade", "class"])
+        .expect(0, &["judged 0 submissions, 3 unchanged", "No score moved"]);
     assert_eq!(workspace.read("results/results.json"), first);
     workspace.write("class/sample-02/tiny.c", c_main("", TINY_IN_C));
-    workspace.judge(&["grade", "class"]).expect(0, &["judged 1 submission, 2 unchanged", "sample-02  0 -> 10"]);
-    workspace.judge(&["grade", "class", "--no-cache"]).expect(0, &["judged 3 submissions"]);
-    workspace.write("problems/tiny/problem.toml", TINY.replace("points = 10", "points = 20"));
-    workspace.judge(&["grade", "class"]).expect(0, &["judged 3 submissions", "10 -> 20"]);
+    workspace.judge(&["grade", "class"]).expect(
+        0,
+        &["judged 1 submission, 2 unchanged", "sample-02  0 -> 10"],
+    );
+    workspace
+        .judge(&["grade", "class", "--no-cache"])
+        .expect(0, &["judged 3 submissions"]);
+    workspace.write(
+        "problems/tiny/problem.toml",
+        TINY.replace("points = 10", "points = 20"),
+    );
+    workspace
+        .judge(&["grade", "class"])
+        .expect(0, &["judged 3 submissions", "10 -> 20"]);
 }
 
 #[test]
@@ -36,14 +57,33 @@ fn a_killed_run_resumes() {
         return;
     }
     let workspace = class_of(1);
-    workspace.write("class/sample-02/tiny.c", c_main("", &format!("sleep(1); {TINY_IN_C}")));
-    let mut judge = workspace.command(&["grade", "class", "--jobs", "1"]).stderr(Stdio::null()).spawn().unwrap();
-    eventually("one submission is judged", || std::fs::read_to_string(workspace.path("results/.journal")).ok().filter(|text| text.ends_with("}]")));
+    workspace.write(
+        "class/sample-02/tiny.c",
+        c_main("", &format!("sleep(1); {TINY_IN_C}")),
+    );
+    let mut judge = workspace
+        .command(&["grade", "class", "--jobs", "1"])
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    eventually("one submission is judged", || {
+        std::fs::read_to_string(workspace.path("results/.journal"))
+            .ok()
+            .filter(|text| text.ends_with("}]"))
+    });
     judge.kill().and_then(|()| judge.wait()).unwrap();
     assert!(!workspace.path("results/results.json").exists());
-    workspace.write("results/.journal", workspace.read("results/.journal") + "\n[\"cut sho");
-    workspace.judge(&["grade", "class"]).expect(0, &["judged 1 submission, 1 unchanged"]);
-    assert_eq!(workspace.read_json("results/results.json")["students"][1]["total"], 10);
+    workspace.write(
+        "results/.journal",
+        workspace.read("results/.journal") + "\n[\"cut sho",
+    );
+    workspace
+        .judge(&["grade", "class"])
+        .expect(0, &["judged 1 submission, 1 unchanged"]);
+    assert_eq!(
+        workspace.read_json("results/results.json")["students"][1]["total"],
+        10
+    );
 }
 
 #[test]
@@ -54,21 +94,44 @@ fn replay_reproduces_a_verdict_from_the_results_alone() {
     let workspace = class_of(2);
     workspace.judge(&["grade", "class"]).expect(0, &[]);
     std::fs::remove_dir_all(workspace.path("class")).unwrap();
-    workspace.judge(&["replay", "results/results.json", "sample-02"]).expect(0, &["expected false, got true", ": the same as recorded (WA 0)"]);
-    workspace.judge(&["replay", "results", "sample-09"]).expect(2, &["no student"]);
-    workspace.write("edited.json", workspace.read("results/results.json").replace("\"WA\"", "\"RE\""));
-    workspace.judge(&["replay", "edited.json", "sample-02"]).expect(1, &["NOT the same"]);
-    workspace.write("problems/tiny/problem.toml", TINY.replace("[3, 3]", "[4, 4]"));
-    workspace.judge(&["replay", "results", "sample-02"]).expect(2, &["has changed"]);
+    workspace
+        .judge(&["replay", "results/results.json", "sample-02"])
+        .expect(
+            0,
+            &["expected false, got true", ": the same as recorded (WA 0)"],
+        );
+    workspace
+        .judge(&["replay", "results", "sample-09"])
+        .expect(2, &["no student"]);
+    workspace.write(
+        "edited.json",
+        workspace
+            .read("results/results.json")
+            .replace("\"WA\"", "\"RE\""),
+    );
+    workspace
+        .judge(&["replay", "edited.json", "sample-02"])
+        .expect(1, &["NOT the same"]);
+    workspace.write(
+        "problems/tiny/problem.toml",
+        TINY.replace("[3, 3]", "[4, 4]"),
+    );
+    workspace
+        .judge(&["replay", "results", "sample-02"])
+        .expect(2, &["has changed"]);
 }
 
 fn without_timings(mut value: Value) -> Value {
     match &mut value {
         Value::Object(fields) => {
             fields.retain(|name, _| !["cpu_ms", "wall_ms", "memory_kib"].contains(&name.as_str()));
-            fields.values_mut().for_each(|field| *field = without_timings(field.take()));
+            fields
+                .values_mut()
+                .for_each(|field| *field = without_timings(field.take()));
         }
-        Value::Array(items) => items.iter_mut().for_each(|item| *item = without_timings(item.take())),
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|item| *item = without_timings(item.take())),
         _ => {}
     }
     value
@@ -80,14 +143,29 @@ fn merged_shards_equal_one_run() {
         return;
     }
     let workspace = class_of(5);
-    let grade = |shard: &str, seed: &str, out: &str| workspace.judge(&["grade", "class", "--shard", shard, "--seed", seed, "--out", out]).expect(0, &[]);
-    let merge = |folders: &[&str]| workspace.judge(&[&["merge", "--out", "merged"], folders].concat());
-    workspace.judge(&["grade", "class", "--seed", "7"]).expect(0, &[]);
+    let grade = |shard: &str, seed: &str, out: &str| {
+        workspace
+            .judge(&[
+                "grade", "class", "--shard", shard, "--seed", seed, "--out", out,
+            ])
+            .expect(0, &[])
+    };
+    let merge =
+        |folders: &[&str]| workspace.judge(&[&["merge", "--out", "merged"], folders].concat());
+    workspace
+        .judge(&["grade", "class", "--seed", "7"])
+        .expect(0, &[]);
     grade("1/2", "7", "a");
     grade("2/2", "7", "b");
     merge(&["b", "a"]).expect(0, &["sample-05"]);
-    assert_eq!(without_timings(workspace.read_json("merged/results.json")), without_timings(workspace.read_json("results/results.json")));
-    assert_eq!(workspace.read("merged/gradebook.csv"), workspace.read("results/gradebook.csv"));
+    assert_eq!(
+        without_timings(workspace.read_json("merged/results.json")),
+        without_timings(workspace.read_json("results/results.json"))
+    );
+    assert_eq!(
+        workspace.read("merged/gradebook.csv"),
+        workspace.read("results/gradebook.csv")
+    );
 
     merge(&["a"]).expect(2, &["missing shard 2/2"]);
     merge(&["a", "b", "a"]).expect(2, &["repeated"]);
@@ -97,8 +175,12 @@ fn merged_shards_equal_one_run() {
     workspace.write("class/sample-01/tiny.c", "changed");
     grade("2/2", "7", "d");
     merge(&["a", "d"]).expect(2, &["the submissions"]);
-    workspace.judge(&["grade", "class", "--shard", "1/2"]).expect(2, &["--seed"]);
-    workspace.judge(&["grade", "class", "--shard", "3/2", "--seed", "1"]).expect(2, &["I/N"]);
+    workspace
+        .judge(&["grade", "class", "--shard", "1/2"])
+        .expect(2, &["--seed"]);
+    workspace
+        .judge(&["grade", "class", "--shard", "3/2", "--seed", "1"])
+        .expect(2, &["I/N"]);
 }
 
 #[test]
@@ -107,27 +189,69 @@ fn the_gradescope_autograder_runs_and_keeps_its_secrets() {
         return;
     }
     let mut workspace = Workspace::new();
-    assert!(workspace.program("chmod").args(["755", "."]).status().unwrap().success());
-    workspace.judge(&["export", "tiny", "--gradescope", "autograder.zip"]).expect(0, &[]);
-    let mut zip = zip::ZipArchive::new(std::fs::File::open(workspace.path("autograder.zip")).unwrap()).unwrap();
+    assert!(
+        workspace
+            .program("chmod")
+            .args(["755", "."])
+            .status()
+            .unwrap()
+            .success()
+    );
+    workspace
+        .judge(&["export", "tiny", "--gradescope", "autograder.zip"])
+        .expect(0, &[]);
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(workspace.path("autograder.zip")).unwrap())
+            .unwrap();
     zip.extract(workspace.path("root/source")).unwrap();
     assert!(workspace.path("root/source/setup.sh").is_file());
     let secret = workspace.path("root/source/secret/tiny/problem.toml");
-    assert!(workspace.program("chmod").args(["-R", "a+rX", "root"]).status().unwrap().success());
+    assert!(
+        workspace
+            .program("chmod")
+            .args(["-R", "a+rX", "root"])
+            .status()
+            .unwrap()
+            .success()
+    );
     workspace.set("AUTOGRADER", workspace.path("root"));
 
     let as_root = rustix::process::geteuid().is_root();
-    for walls in ["landlock,namespaces"].into_iter().chain(as_root.then_some("none")) {
+    for walls in ["landlock,namespaces"]
+        .into_iter()
+        .chain(as_root.then_some("none"))
+    {
         workspace.set("STONEJUDGE_WALLS", walls);
         let submit = |name: &str, source: String| {
             let _ = std::fs::remove_dir_all(workspace.path("root/submission"));
             workspace.write(&format!("root/submission/{name}"), source);
-            Reply::of(workspace.program("bash").arg("root/source/run_autograder").output().unwrap()).expect(0, &[]);
+            Reply::of(
+                workspace
+                    .program("bash")
+                    .arg("root/source/run_autograder")
+                    .output()
+                    .unwrap(),
+            )
+            .expect(0, &[]);
             workspace.read_json("root/results/results.json")
         };
-        let honest_only = submit("mine.c", c_main("", &format!("if (fopen({secret:?}, \"r\")) return 1; {TINY_IN_C}")));
-        assert!(honest_only["score"] == 10 && honest_only["tests"][0]["status"] == "passed", "{honest_only:#}");
+        let honest_only = submit(
+            "mine.c",
+            c_main(
+                "",
+                &format!("if (fopen({secret:?}, \"r\")) return 1; {TINY_IN_C}"),
+            ),
+        );
+        assert!(
+            honest_only["score"] == 10 && honest_only["tests"][0]["status"] == "passed",
+            "{honest_only:#}"
+        );
         let wrong = submit("mine.py", "print('<b>')".into());
-        assert!(wrong["score"] == 0 && wrong["output_format"] == "text" && wrong["output"].as_str().unwrap().contains("<b>"), "{wrong:#}");
+        assert!(
+            wrong["score"] == 0
+                && wrong["output_format"] == "text"
+                && wrong["output"].as_str().unwrap().contains("<b>"),
+            "{wrong:#}"
+        );
     }
 }

@@ -16,15 +16,41 @@ pub const SETTINGS: &str = "settings.json";
 pub fn archive(problem: &Problem, seed: u64) -> Result<Vec<u8>> {
     const WHAT: &str = "cannot make the autograder";
     let mut files = vec![
-        ("setup.sh".to_owned(), 0o755, include_bytes!("setup.sh").to_vec()),
-        ("run_autograder".to_owned(), 0o755, include_bytes!("run_autograder").to_vec()),
-        ("judge".to_owned(), 0o755, std::fs::read("/proc/self/exe").or_fault(WHAT)?),
-        (format!("secret/{SETTINGS}"), 0o600, json!([problem.slug, seed]).to_string().into_bytes()),
+        (
+            "setup.sh".to_owned(),
+            0o755,
+            include_bytes!("setup.sh").to_vec(),
+        ),
+        (
+            "run_autograder".to_owned(),
+            0o755,
+            include_bytes!("run_autograder").to_vec(),
+        ),
+        (
+            "judge".to_owned(),
+            0o755,
+            std::fs::read("/proc/self/exe").or_fault(WHAT)?,
+        ),
+        (
+            format!("secret/{SETTINGS}"),
+            0o600,
+            json!([problem.slug, seed]).to_string().into_bytes(),
+        ),
     ];
-    files.extend(problem::files(problem)?.into_iter().map(|(name, bytes)| (format!("secret/{}/{name}", problem.slug), 0o600, bytes)));
+    files.extend(
+        problem::files(problem)?
+            .into_iter()
+            .map(|(name, bytes)| (format!("secret/{}/{name}", problem.slug), 0o600, bytes)),
+    );
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, mode, bytes) in files {
-        zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode).compression_level(Some(1))).or_fault(WHAT)?;
+        zip.start_file(
+            name,
+            SimpleFileOptions::default()
+                .unix_permissions(mode)
+                .compression_level(Some(1)),
+        )
+        .or_fault(WHAT)?;
         zip.write_all(&bytes).or_fault(WHAT)?;
     }
     Ok(zip.finish().or_fault(WHAT)?.into_inner())
@@ -32,8 +58,14 @@ pub fn archive(problem: &Problem, seed: u64) -> Result<Vec<u8>> {
 
 /// `notes` are about files that were not used. All output is marked as text, never HTML.
 pub fn results(judgement: Option<&Judgement>, notes: &[String], seconds: u64) -> Value {
-    let summary = judgement.map_or("No source file for this problem was found, so nothing was judged.".into(), feedback::submission);
-    let output: Vec<String> = [summary].into_iter().chain(notes.iter().map(|note| crate::text::printable(note))).collect();
+    let summary = judgement.map_or(
+        "No source file for this problem was found, so nothing was judged.".into(),
+        feedback::submission,
+    );
+    let output: Vec<String> = [summary]
+        .into_iter()
+        .chain(notes.iter().map(|note| crate::text::printable(note)))
+        .collect();
     let groups = judgement.iter().flat_map(|judgement| &judgement.groups);
     let tests = (1..).zip(groups).map(|(number, group): (u32, _)| {
         json!({
