@@ -117,9 +117,7 @@ pub fn submission(judgement: &Judgement) -> String {
         judgement.compiler_output.as_deref().unwrap_or(""),
     );
     match &judgement.failure {
-        Some(failure) if failure.case.starts_with("sample/") => {
-            sample(&mut page, judgement, failure)
-        }
+        Some(failure) if failure.case.starts_with("sample/") => sample(&mut page, failure),
         Some(failure) => page.line(format!(
             "The first failure is on {}, a secret case, so its data is not shown.",
             failure.case
@@ -132,7 +130,7 @@ pub fn submission(judgement: &Judgement) -> String {
     page.0
 }
 
-fn sample(page: &mut Page, judgement: &Judgement, failure: &Failure) {
+fn sample(page: &mut Page, failure: &Failure) {
     page.line(format!(
         "The first failure is on {}: {}",
         failure.case, failure.message
