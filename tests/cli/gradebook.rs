@@ -100,6 +100,7 @@ fn what_spreadsheets_save_is_kept_as_it_is() {
     for roster in [
         "sep=;\r\nid;name;TINY (2,5 pts)\r\n7;One, Sample;<2,5>\r\n",
         "Marks, spring term\n\nid\tname\ttiny\n\t\t\n007\t\"Sample\n\"\"One\"\"\"\t<10>",
+        "id,Tiny（8）\n007,<10>\n",
         "id,name,Score\r7.0,Sample One<,10>\r",
         "\"identifier\",\"github_username\"<,\"tiny\">\n\"a\",\"007\"<,\"10\">\n\"b\",\"\"<,\"\">\n",
     ] {

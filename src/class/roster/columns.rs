@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 /// What systems and teachers put after a title: a column's id, a maximum, or both.
 static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
-        r"(?i)\s*(\[[^\[]*\]\s*(\|\s*\d+)?|\|\s*\d+|\(([^(]*\d[^(]*|real)\)|(/|out of)\s*[\d.,]+)$",
+        r"(?i)\s*(\[[^\[]*\]\s*(\|\s*\d+)?|\|\s*\d+|[(（]([^(（]*\d[^(（]*|real)[)）]|(/|out of)\s*[\d.,]+)$",
     )
     .expect("a valid pattern")
 });
