@@ -2,6 +2,7 @@
 
 mod browser;
 mod containment;
+mod deploy;
 mod doctor;
 mod faults;
 mod feedback;

@@ -1,0 +1,22 @@
+# The judge with the toolchains of all its languages. See docs/clusters.md.
+FROM rust:1.95-slim-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --release --locked --bin judge
+
+# The same base, since its rustc is the one that builds submissions in Rust.
+FROM rust:1.95-slim-bookworm
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends \
+        default-jdk-headless g++ gcc golang-go libc6-dev nodejs python3 tzdata \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 1000 --create-home judge \
+    && install -d -o judge -g judge /class \
+    && install -d -m 1777 /cache
+COPY --from=build /source/target/release/judge /usr/local/bin/judge
+# Open to any user, so that `docker run --user` works.
+ENV XDG_CACHE_HOME=/cache
+USER 1000
+WORKDIR /class
+ENTRYPOINT ["judge"]
+CMD ["--help"]
