@@ -9,14 +9,70 @@ use std::{collections::BTreeSet, ops::RangeInclusive};
 
 type Range = RangeInclusive<i64>;
 
+/// Narrows what is drawn, as far as the bounds allow.
+#[derive(Clone, Debug)]
+pub struct Scale {
+    /// Of arrays, rows and strings.
+    pub length: Range,
+    /// How far a number may lie from the one that is nearest to zero.
+    pub spread: u64,
+}
+
+impl Scale {
+    pub const FULL: Self = Self {
+        length: 0..=i64::MAX,
+        spread: u64::MAX,
+    };
+
+    fn narrow(&self, ranges: &mut Ranges) {
+        let within = |range: &Range, low: i64, high: i64| {
+            low.clamp(*range.start(), *range.end())..=high.clamp(*range.start(), *range.end())
+        };
+        for length in [
+            &mut ranges.length,
+            &mut ranges.row_length,
+            &mut ranges.string_length,
+        ] {
+            *length = within(length, *self.length.start(), *self.length.end());
+        }
+        if self.spread < u64::MAX {
+            let least = *within(&ranges.integers, 0, 0).start();
+            ranges.integers = within(
+                &ranges.integers,
+                least.saturating_sub_unsigned(self.spread),
+                least.saturating_add_unsigned(self.spread),
+            );
+            let (low, high) = (*ranges.floats.start(), *ranges.floats.end());
+            let (least, spread) = (0f64.clamp(low, high), self.spread as f64);
+            ranges.floats = low.max(least - spread)..=high.min(least + spread);
+        }
+    }
+}
+
+/// A value for each input. They are within their bounds, and may still break a condition.
+pub fn all(
+    inputs: &[Input],
+    shapes: &[Shape],
+    scale: &Scale,
+    random: &mut Random,
+) -> Result<Vec<Value>, String> {
+    let mut values = Vec::new();
+    for input in inputs {
+        values.push(value(input, &values, shapes, scale, random)?);
+    }
+    Ok(values)
+}
+
 /// A value for `input`, whose bounds may depend on the `earlier` values.
-pub fn value(
+fn value(
     input: &Input,
     earlier: &[Value],
     shapes: &[Shape],
+    scale: &Scale,
     random: &mut Random,
 ) -> Result<Value, String> {
-    let ranges = input.ranges(earlier)?;
+    let mut ranges = input.ranges(earlier)?;
+    scale.narrow(&mut ranges);
     let (ranks, scale) = match input.ty.leaf() {
         Type::Float => grid(&ranges.floats),
         _ => (ranges.integers.clone(), 1.0),

@@ -54,14 +54,21 @@ pub fn case(
     let mut reasons = BTreeMap::<String, usize>::new();
     let (mut tries, mut rejected_items, mut wrong_answers) = (0, 0, 0);
     while tries < MIN_TRIES || (tries < MAX_TRIES && rejected_items < MAX_REJECTED_ITEMS) {
-        let mut values = Vec::new();
-        let drawn = entry.inputs.iter().try_for_each(|input| {
-            draw::value(input, &values, &entry.shapes, &mut random).map(|value| values.push(value))
-        });
-        match drawn.and_then(|()| problem.admits(&entry.inputs, &values)) {
+        let drawn = draw::all(
+            &entry.inputs,
+            &entry.shapes,
+            &draw::Scale::FULL,
+            &mut random,
+        );
+        let values = drawn.as_deref().unwrap_or_default();
+        match drawn
+            .as_ref()
+            .map_err(String::clone)
+            .and_then(|values| problem.admits(&entry.inputs, values))
+        {
             Err(reason) => *reasons.entry(reason).or_default() += 1,
             Ok(()) => {
-                let solved = solve(problem, &values, solver)?;
+                let solved = solve(problem, values, solver)?;
                 if disagreement(problem, &solved, entry.answer.as_ref()).is_none() {
                     return Ok(solved);
                 }
@@ -69,7 +76,12 @@ pub fn case(
             }
         }
         tries += 1;
-        rejected_items += values.iter().map(items).sum::<usize>();
+        // A draw that failed half way has cost work too.
+        rejected_items += if drawn.is_ok() {
+            values.iter().map(items).sum()
+        } else {
+            MAX_REJECTED_ITEMS / 1000
+        };
     }
     let reason = match &entry.answer {
         Some(answer) if wrong_answers > 0 => format!("no valid input has the answer {answer:.40}"),
@@ -101,7 +113,7 @@ fn items(value: &Value) -> usize {
     }
 }
 
-fn solve(problem: &Problem, values: &[Value], solver: &dyn Solver) -> Result<Solved> {
+pub fn solve(problem: &Problem, values: &[Value], solver: &dyn Solver) -> Result<Solved> {
     let input = encode(problem, values);
     Ok(Solved {
         answer: solver.solve(&input, values)?,

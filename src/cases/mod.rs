@@ -2,19 +2,26 @@
 
 mod draw;
 mod encoding;
+mod fresh;
 mod generate;
 mod parse;
 mod random;
+mod shrink;
+mod simplify;
 #[cfg(test)]
 mod tests;
 
+pub use draw::Scale;
 pub use encoding::{decode, decode_answer, encode, encode_answer};
+pub use fresh::{fresh, small_first};
+pub use generate::{Solved, solve};
 pub use parse::parse_input;
+pub use shrink::shrink;
+pub use simplify::Weight;
 
 use crate::error::{OrFault, Result};
 use crate::problem::{Problem, Span, Value};
 use crate::size::Size;
-use generate::Solved;
 use std::{fs::File, ops::Range, os::unix::fs::FileExt};
 
 pub const DEFAULT_SEED: u64 = 1;
@@ -115,6 +122,18 @@ impl Cases {
 
     pub fn answer(&self, index: usize) -> Result<Vec<u8>> {
         self.read(&self.list[index].answer)
+    }
+
+    /// Whether this is the input of a case that carries points.
+    pub fn is_secret(&self, input: &[u8]) -> Result<bool> {
+        for case in self.list.iter().filter(|case| {
+            case.group.is_some() && case.input.end - case.input.start == input.len() as u64
+        }) {
+            if self.read(&case.input)? == input {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn read(&self, place: &Range<u64>) -> Result<Vec<u8>> {

@@ -40,11 +40,7 @@ impl Grader<'_> {
             .flat_map(|handin| self.works_of(handin))
             .collect();
         // Jobs go to different submissions where there are enough, as that needs no coordination.
-        let options = Options {
-            style: None,
-            all: false,
-            jobs: (self.jobs / tasks.len().max(1)).max(1),
-        };
+        let options = Options::for_grading((self.jobs / tasks.len().max(1)).max(1));
         let judged = parallel::map(
             self.jobs,
             tasks.len(),

@@ -53,11 +53,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         .chain(&intake.notes)
         .cloned()
         .collect();
-    let options = Options {
-        style: None,
-        all: false,
-        jobs: common.jobs(),
-    };
+    let options = Options::for_grading(common.jobs());
     let work = intake
         .handins
         .iter()

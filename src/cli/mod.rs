@@ -12,6 +12,7 @@ mod publish;
 mod replay;
 mod run;
 mod show;
+mod stress;
 
 use crate::cache::Cache;
 use crate::error::{Error, Result};
@@ -38,6 +39,7 @@ enum Command {
     List,
     Show(show::Arguments),
     Run(run::Arguments),
+    Stress(stress::Arguments),
     Grade(grade::Arguments),
     Merge(merge::Arguments),
     Replay(replay::Arguments),
@@ -131,6 +133,7 @@ fn execute(Cli { command, common }: Cli) -> Result<Exit> {
         Command::List => list::execute(),
         Command::Show(arguments) => show::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments, &common),
+        Command::Stress(arguments) => stress::execute(&arguments, &common),
         Command::Grade(arguments) => grade::execute(&arguments, &common),
         Command::Merge(arguments) => merge::execute(&arguments),
         Command::Replay(arguments) => replay::execute(&arguments, &common),

@@ -85,9 +85,24 @@ impl Progress {
         Self { bar, what }
     }
 
+    /// A live count with no end, shown only in a terminal.
+    pub fn counter(what: &'static str) -> Self {
+        let style = ProgressStyle::with_template("{pos} {msg}  {elapsed}")
+            .unwrap_or_else(|_| ProgressStyle::default_spinner());
+        Self {
+            bar: ProgressBar::no_length()
+                .with_style(style)
+                .with_message(what),
+            what,
+        }
+    }
+
     pub fn step(&self) {
         self.bar.inc(1);
-        let (done, total) = (self.bar.position(), self.bar.length().unwrap_or(1).max(1));
+        let (done, total) = (
+            self.bar.position(),
+            self.bar.length().unwrap_or(u64::MAX).max(1),
+        );
         if self.bar.is_hidden() && done * 10 / total > (done - 1) * 10 / total {
             note(format_args!("{} {done}/{total}", self.what));
         }

@@ -84,11 +84,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
             language,
             files: recorded.sources.clone(),
         };
-        let options = Options {
-            style: None,
-            all: false,
-            jobs: common.jobs(),
-        };
+        let options = Options::for_grading(common.jobs());
         let (then, now) = (
             &recorded.judgement,
             judge::judge(

@@ -2,11 +2,12 @@
 
 use super::{Common, Exit, output};
 use crate::error::{Error, Result};
-use crate::judge::{self, Exam, Judgement, Options};
+use crate::judge::{self, Budget, Exam, Judgement, Options};
 use crate::language::{Languages, Style, Submission};
 use crate::verdict::Verdict;
 use crate::{cases, problem, report};
 use std::path::PathBuf;
+use std::time::Duration;
 
 /// Judge one solution
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// Go on after a group's first failure
     #[arg(long)]
     all: bool,
+    /// The time to spend on shrinking a failing input; 0 turns that off
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_seconds)]
+    budget: Duration,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -46,6 +50,29 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// A shell command that runs another of our commands on this solution.
+    pub fn command(&self, name: &str, flags: &[&str]) -> String {
+        let file = self.file.to_string_lossy();
+        let mut words = vec!["judge", name, &self.problem, &file];
+        words.extend(self.lang.iter().flat_map(|language| ["--lang", language]));
+        words.extend(self.style.iter().flat_map(|style| {
+            [
+                "--style",
+                if *style == Style::Function {
+                    "function"
+                } else {
+                    "program"
+                },
+            ]
+        }));
+        words.extend(flags);
+        words
+            .into_iter()
+            .map(crate::text::shell_word)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     pub fn read(&self, languages: &Languages) -> Result<Submission> {
         Submission::read(
             &self.file,
@@ -56,6 +83,13 @@ impl Solution {
                 .transpose()?,
         )
     }
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim_end_matches('s').parse().ok();
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("give a number of seconds, such as 2 or 0.5")
 }
 
 pub fn parse_style(text: &str) -> Result<Style, &'static str> {
@@ -87,6 +121,8 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         style: arguments.solution.style,
         all: arguments.all,
         jobs: common.jobs(),
+        shrink: (arguments.input.is_none() && !arguments.budget.is_zero())
+            .then_some(Budget::Time(arguments.budget)),
     };
     let judgement = match common
         .builder(private)

@@ -5,9 +5,11 @@ use crate::cases;
 use crate::check::{self, Mismatch};
 use crate::error::{Error, Result};
 use crate::language::front::wire;
-use crate::language::{Program, Runner, Style};
+use crate::language::{Program, RunLimits, Runner, Style};
+use crate::problem::Value;
 use crate::sandbox::{Ending, MAX_THREADS, Outcome, Usage};
 use crate::verdict::Verdict;
+use std::time::Duration;
 
 /// A program under a problem's limits.
 pub struct Trial<'a> {
@@ -38,6 +40,23 @@ impl<'a> Trial<'a> {
             exam,
             runner: program.runner(exam.limits(program.language())),
         }
+    }
+
+    /// With a CPU limit of at most `cpu`.
+    pub fn hurried(exam: &'a Exam, program: &'a Program, cpu: Duration) -> Self {
+        let limits = exam.limits(program.language());
+        Self {
+            exam,
+            runner: program.runner(RunLimits {
+                cpu: limits.cpu.min(cpu),
+                ..limits
+            }),
+        }
+    }
+
+    pub fn run_values(&mut self, values: &[Value]) -> Result<Attempt> {
+        let solved = self.exam.solve(values)?;
+        self.run(solved.input, solved.answer)
     }
 
     pub fn run_case(&mut self, index: usize) -> Result<Attempt> {

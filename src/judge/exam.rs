@@ -1,9 +1,9 @@
 //! A problem together with the cases of one seed.
 
-use crate::cases::{Cases, Solver};
+use crate::cases::{self, Cases, Solved, Solver};
 use crate::error::{Error, Result};
 use crate::language::{Language, Languages, RunLimits};
-use crate::problem::{Problem, Reference};
+use crate::problem::{Problem, Reference, Value};
 
 pub struct Exam {
     pub problem: Problem,
@@ -36,7 +36,7 @@ impl Exam {
     }
 
     /// The samples, which may be needed to tell a style, and one further input that alone is run.
-    pub fn of_input(problem: Problem, values: &[crate::problem::Value]) -> Result<Self> {
+    pub fn of_input(problem: Problem, values: &[Value]) -> Result<Self> {
         let mut exam = Self::of_samples(problem)?;
         exam.cases
             .add_input(&exam.problem, values, solver(&exam.problem))?;
@@ -91,6 +91,15 @@ impl Exam {
             )),
             None => Ok(()),
         }
+    }
+
+    /// Valid values as standard input, with the reference's answer.
+    pub fn solve(&self, values: &[Value]) -> Result<Solved> {
+        cases::solve(&self.problem, values, solver(&self.problem))
+    }
+
+    pub fn values_of(&self, input: &[u8]) -> Option<Vec<Value>> {
+        cases::decode(&self.problem, input).ok()
     }
 
     pub fn samples(&self) -> std::ops::Range<usize> {

@@ -2,7 +2,8 @@
 
 use super::{Attempt, Exam};
 use crate::check::compare;
-use crate::language::{Program, Style};
+use crate::language::front::{self, Detected};
+use crate::language::{Program, Style, Submission};
 use crate::problem::Type;
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,9 @@ pub struct Hint {
 pub enum HintKind {
     Prompt,
     BoolSpelling,
+    Overflow,
+    OtherName,
+    EndOfInput,
 }
 
 impl HintKind {
@@ -37,10 +41,36 @@ pub fn of_attempt(exam: &Exam, program: &Program, attempt: &Attempt) -> Option<H
         })
     };
     let answer_type = exam.problem.answer_type();
-    if attempt.verdict != Verdict::WrongAnswer || program.style != Style::Program {
+    let wants_more = || {
+        program
+            .language()
+            .end_of_input
+            .iter()
+            .any(|sign| String::from_utf8_lossy(&attempt.stderr).contains(sign))
+    };
+    if attempt.verdict == Verdict::RuntimeError && program.style == Style::Program && wants_more() {
+        return hint(
+            HintKind::EndOfInput,
+            "it waits for more input than there is: `judge show` has the input's layout",
+        );
+    }
+    if attempt.verdict != Verdict::WrongAnswer {
         return None;
     }
     let (expected, actual) = (attempt.expected.trim_ascii(), attempt.actual.trim_ascii());
+    let number = |text| str::from_utf8(text).ok()?.parse::<i64>().ok();
+    if let (Some(expected), Some(actual)) = (number(expected), number(actual))
+        && expected != actual
+        && [i64::from(expected as i32), i64::from(expected as u32)].contains(&actual)
+    {
+        return hint(
+            HintKind::Overflow,
+            "your answer is the right one wrapped to 32 bits: use a 64-bit type",
+        );
+    }
+    if program.style != Style::Program {
+        return None;
+    }
     let spellings = if expected == b"true" {
         ["1", "yes", "y", "t"]
     } else {
@@ -76,4 +106,26 @@ pub fn of_attempt(exam: &Exam, program: &Program, attempt: &Attempt) -> Option<H
         );
     }
     None
+}
+
+/// The slip that explains why a source passes nothing.
+pub fn of_source(exam: &Exam, submission: &Submission) -> Option<Hint> {
+    let (function, family) = (exam.problem.function.as_ref()?, submission.language.family?);
+    let text = &submission.files.first()?.text;
+    if submission.detect(Some(function)) != Detected::Program || front::reads_input(family, text) {
+        return None;
+    }
+    let likeness = |name: &&str| {
+        (strsim::jaro_winkler(&name.to_lowercase(), &function.name.to_lowercase()) * 1e6) as u32
+    };
+    let name = front::functions_taking(family, text, function.parameters.len())
+        .into_iter()
+        .max_by_key(likeness)?;
+    Some(Hint {
+        kind: HintKind::OtherName,
+        text: format!(
+            "the source defines `{name}`, and the judge calls `{}`: rename it",
+            function.name
+        ),
+    })
 }

@@ -1,6 +1,6 @@
 //! What judging found. These types are the JSON of `run --json` and of `results.json`.
 
-use super::{Attempt, Exam, Hint, Points};
+use super::{Attempt, Counterexample, Exam, Hint, Points};
 use crate::check::excerpt;
 use crate::error::Error;
 use crate::language::front::Detected;
@@ -23,7 +23,7 @@ pub struct Judgement {
     pub message: String,
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
-    pub counterexample: Option<serde_json::Value>,
+    pub counterexample: Option<Counterexample>,
     pub limits: AppliedLimits,
     /// The first failing case.
     pub failure: Option<Failure>,
@@ -37,7 +37,8 @@ pub struct Judgement {
 /// What is kept of one case's run.
 pub(super) struct Ran {
     pub result: CaseResult,
-    pub failure: Option<Failure>,
+    /// The whole run, if it is the first of its group to fail.
+    pub attempt: Option<Attempt>,
     pub hint: Option<Hint>,
 }
 
@@ -53,7 +54,7 @@ impl Ran {
         };
         Self {
             result,
-            failure: None,
+            attempt: None,
             hint: None,
         }
     }
@@ -150,13 +151,12 @@ impl Judgement {
     }
 
     pub(super) fn rejected(mut self, exam: &Exam, Rejection(said): &Rejection) -> Self {
-        self.record(
-            exam,
-            exam.selected
-                .iter()
-                .map(|&index| Ran::skipped(&exam.cases.list()[index].id))
-                .collect(),
-        );
+        let skipped: Vec<_> = exam
+            .selected
+            .iter()
+            .map(|&index| Ran::skipped(&exam.cases.list()[index].id))
+            .collect();
+        self.record(exam, &skipped);
         self.verdict = Verdict::CompileError;
         self.groups
             .iter_mut()
@@ -183,7 +183,7 @@ impl Judgement {
     }
 
     /// Takes the verdict and the scores from one result for each selected case.
-    pub(super) fn record(&mut self, exam: &Exam, results: Vec<Ran>) {
+    pub(super) fn record(&mut self, exam: &Exam, results: &[Ran]) {
         // A slip explains the result only if it shows in every failure.
         let mut slips = results
             .iter()
@@ -196,12 +196,8 @@ impl Judgement {
                 .cloned()
                 .flatten(),
         );
-        let (cases, failures): (Vec<_>, Vec<_>) = results
-            .into_iter()
-            .map(|ran| (ran.result, ran.failure))
-            .unzip();
+        let cases: Vec<_> = results.iter().map(|ran| ran.result.clone()).collect();
         self.verdict = first_failure(cases.iter());
-        self.failure = failures.into_iter().flatten().next();
         self.message = self
             .failure
             .as_ref()

@@ -2,12 +2,15 @@
 
 mod attempt;
 pub mod checkup;
+mod counterexample;
 mod exam;
 mod hints;
 mod judgement;
 mod points;
+pub mod stress;
 
 pub use attempt::{Attempt, Trial};
+pub use counterexample::{Budget, Counterexample};
 pub use exam::Exam;
 pub use hints::{Hint, HintKind};
 pub use judgement::{CaseResult, Failure, Judgement};
@@ -29,6 +32,28 @@ pub struct Options {
     /// Runs the cases that would be skipped.
     pub all: bool,
     pub jobs: usize,
+    /// For shrinking a failing input.
+    pub shrink: Option<Budget>,
+}
+
+impl Options {
+    /// Gives the verdict and nothing more.
+    pub fn plain(jobs: usize) -> Self {
+        Self {
+            style: None,
+            all: false,
+            jobs,
+            shrink: None,
+        }
+    }
+
+    /// What a class is graded with. The budget counts runs, so that results repeat.
+    pub fn for_grading(jobs: usize) -> Self {
+        Self {
+            shrink: Some(Budget::Runs(120)),
+            ..Self::plain(jobs)
+        }
+    }
 }
 
 /// Judges the submission on the exam's cases. An error here is the judge's, never the student's.
@@ -55,21 +80,44 @@ fn judge_once(
     let mut judgement = Judgement::new(exam, &submission.language, style);
     let program = match built {
         Ok(program) => program,
-        Err(rejection) => return Ok(judgement.rejected(exam, &rejection)),
+        Err(rejection) => {
+            judgement.hints.extend(hints::of_source(exam, submission));
+            return Ok(judgement.rejected(exam, &rejection));
+        }
     };
-    judgement.record(exam, run_cases(exam, &program, options)?);
-    if judgement.verdict != Verdict::Accepted {
-        program.check_intact()?;
+    let results = run_cases(exam, &program, options)?;
+    judgement.failure = results
+        .iter()
+        .find_map(|ran| Some(Failure::of(&ran.result.id, ran.attempt.as_ref()?, &program)));
+    judgement.record(exam, &results);
+    if judgement.verdict == Verdict::Accepted {
+        return Ok(judgement);
+    }
+    if judgement
+        .cases
+        .iter()
+        .all(|case| case.verdict != Verdict::Accepted)
+    {
+        judgement.hints.extend(hints::of_source(exam, submission));
         // A runtime that cannot start at all looks like a program that always fails.
-        if judgement
-            .cases
-            .iter()
-            .all(|case| case.verdict != Verdict::Accepted)
-            && judgement.verdict != Verdict::WrongAnswer
-        {
+        if judgement.verdict != Verdict::WrongAnswer {
             builder.self_test(&submission.language)?;
         }
     }
+    let alike = results
+        .into_iter()
+        .filter_map(|ran| ran.attempt)
+        .filter(|attempt| attempt.verdict == judgement.verdict);
+    if let (Some(budget), Some(seen), Verdict::WrongAnswer | Verdict::RuntimeError) = (
+        options.shrink,
+        alike.min_by_key(|attempt| attempt.input.len()),
+        judgement.verdict,
+    ) {
+        // The verdict is settled, and a fault while shrinking is no reason to lose it.
+        judgement.counterexample =
+            Counterexample::shrink(exam, &program, seen, budget).unwrap_or(None);
+    }
+    program.check_intact()?;
     Ok(judgement)
 }
 
@@ -140,8 +188,8 @@ fn run_cases(exam: &Exam, program: &Program, options: &Options) -> Result<Vec<Ra
             && first_failure(position).fetch_min(position, Ordering::Relaxed) > position;
         Ok(Some(Ran {
             result: CaseResult::of(id, &attempt),
-            failure: is_first.then(|| Failure::of(id, &attempt, program)),
             hint: hints::of_attempt(exam, program, &attempt),
+            attempt: is_first.then_some(attempt),
         }))
     };
     let results = parallel::map(
@@ -150,9 +198,12 @@ fn run_cases(exam: &Exam, program: &Program, options: &Options) -> Result<Vec<Ra
         || Trial::new(exam, program),
         run,
     );
-    let settle = |(position, result): (usize, Result<Option<_>>)| {
+    let settle = |(position, result): (usize, Result<Option<Ran>>)| {
         let ran = if is_skipped(position) { None } else { result? };
-        Ok(ran.unwrap_or_else(|| Ran::skipped(&case(position).id)))
+        let mut ran = ran.unwrap_or_else(|| Ran::skipped(&case(position).id));
+        ran.attempt
+            .take_if(|_| first_failure(position).load(Ordering::Relaxed) != position);
+        Ok(ran)
     };
     results.into_iter().enumerate().map(settle).collect()
 }

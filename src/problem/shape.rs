@@ -21,6 +21,23 @@ pub enum Shape {
     Spike,
 }
 
+impl Shape {
+    pub const ALL: [Self; 12] = [
+        Self::Random,
+        Self::Shortest,
+        Self::Longest,
+        Self::Min,
+        Self::Max,
+        Self::Equal,
+        Self::Ascending,
+        Self::Descending,
+        Self::Alternating,
+        Self::Palindrome,
+        Self::FewValues,
+        Self::Spike,
+    ];
+}
+
 /// Names two of `shapes` that ask for opposite things.
 pub fn conflict(shapes: &[Shape]) -> Option<&'static str> {
     let opposites = [

@@ -124,6 +124,15 @@ pub fn submission(judgement: &Judgement) -> String {
         )),
         None => {}
     }
+    // The program saw this input alone, so nothing that it wrote can hold a secret one.
+    if let Some(example) = judgement
+        .counterexample
+        .as_ref()
+        .filter(|example| example.small && !example.secret)
+    {
+        page.paragraph(format!("A small input that it fails on: {}", example.text));
+        page.line(format!("  {}", example.run.message));
+    }
     if judgement.failure.is_some() {
         page.section("Cases", &tally(judgement));
     }

@@ -2,7 +2,7 @@
 
 use super::terminal::{BAD, BOLD, DIM, GOOD, PLAIN, Screen, WARNING, cell, duration, style_of};
 use crate::check::{DiffKind, diff};
-use crate::judge::{CaseResult, Failure, Judgement};
+use crate::judge::{CaseResult, Counterexample, Failure, Judgement};
 use crate::language::Style;
 use crate::size::Size;
 use crate::text::count;
@@ -41,7 +41,10 @@ pub fn render(judgement: &Judgement, language: &str) -> Screen {
             .end_line()
             .put(style_of(verdict).bold(), &failure.case)
             .line(PLAIN, format_args!(": {}", failure.message));
-        details(&mut screen, failure, verdict);
+        match &judgement.counterexample {
+            Some(example) => counterexample(&mut screen, example),
+            None => details(&mut screen, failure, verdict, "Input"),
+        }
     }
     for hint in &judgement.hints {
         screen
@@ -139,8 +142,29 @@ fn extremes(screen: &mut Screen, judgement: &Judgement) {
     screen.end_line().table("  ", &rows);
 }
 
-fn details(screen: &mut Screen, failure: &Failure, verdict: Verdict) {
-    screen.section("Input", &failure.input);
+pub fn counterexample(screen: &mut Screen, example: &Counterexample) {
+    let is_shrunk = [Verdict::WrongAnswer, Verdict::RuntimeError].contains(&example.verdict);
+    let mut run = example.run.clone();
+    if example.text.len() <= 200 {
+        run.input.clone_from(&example.text);
+    }
+    details(
+        screen,
+        &run,
+        example.verdict,
+        if is_shrunk {
+            "Smallest failing input found"
+        } else {
+            "Input"
+        },
+    );
+    if example.flaky {
+        screen.end_line().line(WARNING, "It fails on this input only sometimes: look for uninitialised memory, randomness or a race.");
+    }
+}
+
+fn details(screen: &mut Screen, failure: &Failure, verdict: Verdict, title: &str) {
+    screen.section(title, &failure.input);
     if verdict == Verdict::WrongAnswer {
         screen
             .end_line()

@@ -15,5 +15,6 @@ mod overrides;
 mod regrade;
 mod report;
 mod run;
+mod shrink;
 mod verdicts;
 mod workspace;

@@ -140,6 +140,29 @@ pub fn has_entry_point(family: Family, text: &str) -> bool {
     Outline::new(family, text).has_entry_point()
 }
 
+pub fn reads_input(family: Family, text: &str) -> bool {
+    Outline::new(family, text).reads_input()
+}
+
+/// The names of the functions, other than `main`, that could take this many inputs.
+pub fn functions_taking(family: Family, text: &str, inputs: usize) -> Vec<&str> {
+    let outline = Outline::new(family, text);
+    // C passes an array's sizes as further parameters.
+    let counts = inputs..=if family == Family::C {
+        3 * inputs + 2
+    } else {
+        inputs
+    };
+    let definitions = outline
+        .indices()
+        .filter(|&at| outline.is_word(at))
+        .filter_map(|at| (family.dialect().definition)(&outline, at));
+    definitions
+        .filter(|found| found.name != "main" && counts.contains(&found.parameters.len()))
+        .map(|found| found.name)
+        .collect()
+}
+
 /// Lays out a submission and its driver. The error is a compile error, for the student.
 pub fn prepare(
     family: Family,

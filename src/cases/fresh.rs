@@ -1,0 +1,79 @@
+//! Valid inputs of a chosen size that are none of the problem's planned cases.
+
+use super::draw::{self, Scale};
+use super::random::Random;
+use crate::problem::{Problem, Shape, Value};
+
+const TRIES: usize = 200;
+
+/// The `nth` such input, or `None` if none was found. It lies within some group, so it is longer
+/// than `scale` asks where no group takes one that short.
+pub fn fresh(
+    problem: &Problem,
+    scale: &Scale,
+    shapes: &[Shape],
+    seed: u64,
+    nth: usize,
+) -> Option<Vec<Value>> {
+    let mut random = Random::new(seed, "fresh", nth);
+    let misfit = |values: &Vec<Value>| {
+        let length = values.iter().map(length).max().unwrap_or(0) as i64;
+        (scale.length.start() - length)
+            .max(length - scale.length.end())
+            .max(0)
+    };
+    let mut best: Option<Vec<Value>> = None;
+    let groups = problem
+        .groups
+        .iter()
+        .cycle()
+        .skip(nth % problem.groups.len())
+        .take(problem.groups.len());
+    for group in groups.filter(|_| !problem.inputs.is_empty()) {
+        let mut draw = |_| {
+            let values = draw::all(&group.inputs, shapes, scale, &mut random).ok()?;
+            problem
+                .admits(&group.inputs, &values)
+                .is_ok()
+                .then_some(values)
+        };
+        best = best
+            .into_iter()
+            .chain((0..TRIES).find_map(&mut draw))
+            .min_by_key(misfit);
+        if best.as_ref().is_some_and(|values| misfit(values) == 0) {
+            break;
+        }
+    }
+    best
+}
+
+/// The endless sequence that a search tries: tiny inputs first, then ever more sizes, each with
+/// narrow and wide values, and now and then a shape.
+pub fn small_first(problem: &Problem, seed: u64, nth: usize) -> Option<Vec<Value>> {
+    const LENGTHS: [i64; 14] = [1, 2, 3, 4, 5, 6, 7, 8, 12, 20, 50, 200, 1000, i64::MAX];
+    const SPREADS: [u64; 5] = [3, 9, u64::MAX, 1, 100];
+    let mut random = Random::new(seed, "search", nth);
+    let open = (1 + nth / 4).min(LENGTHS.len());
+    let rung = if nth < 4 * LENGTHS.len() && nth.is_multiple_of(2) {
+        open - 1
+    } else {
+        random.below(open)
+    };
+    let shortest = rung.checked_sub(1).map_or(0, |below| LENGTHS[below] + 1);
+    let scale = Scale {
+        length: shortest..=LENGTHS[rung],
+        spread: SPREADS[nth % SPREADS.len()],
+    };
+    let shape = Shape::ALL.get(random.below(3 * Shape::ALL.len()));
+    fresh(problem, &scale, shape.copied().as_slice(), seed, nth)
+}
+
+/// The items of an array, a tree or a string; 0 for a scalar.
+pub fn length(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => items.iter().filter(|item| **item != Value::Null).count(),
+        Value::String(text) => text.chars().count(),
+        _ => 0,
+    }
+}

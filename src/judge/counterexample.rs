@@ -1,0 +1,129 @@
+//! The smallest failing input that could be found for a program.
+
+use super::{Attempt, Exam, Failure, Trial};
+use crate::cases::{self, Weight};
+use crate::error::Result;
+use crate::language::Program;
+use crate::problem::Value;
+use crate::verdict::Verdict;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use std::time::{Duration, Instant};
+
+/// An input with at most this many numbers or characters can be worked through by hand.
+const SMALL: usize = 12;
+/// A run that gives the same verdict this often in a row is taken to be repeatable.
+const CONFIRMATIONS: usize = 2;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Budget {
+    Time(Duration),
+    /// Gives the same result on any machine, however busy.
+    Runs(usize),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counterexample {
+    /// By input name.
+    pub input: serde_json::Map<String, Json>,
+    pub expected: Json,
+    /// Null after a crash or unreadable output.
+    pub actual: Json,
+    pub verdict: Verdict,
+    /// The input as `--input` takes it.
+    pub text: String,
+    pub small: bool,
+    /// It is one of the cases that carry points.
+    pub secret: bool,
+    /// The program does not fail on it every time.
+    pub flaky: bool,
+    pub run: Failure,
+}
+
+impl Counterexample {
+    /// Shrinks an input on which the program got WA or RE. `seen` is that run.
+    pub fn shrink(
+        exam: &Exam,
+        program: &Program,
+        seen: Attempt,
+        budget: Budget,
+    ) -> Result<Option<Self>> {
+        let Some(values) = exam.values_of(&seen.input) else {
+            return Ok(None);
+        };
+        let started = Instant::now();
+        // A simpler input that takes far longer is another fault, and must not eat the budget.
+        let mut trial = Trial::hurried(
+            exam,
+            program,
+            seen.usage.cpu * 5 + Duration::from_millis(300),
+        );
+        let (mut last, mut runs) = (seen, 0);
+        let mut test = |values: &[Value]| {
+            runs += 1;
+            let is_spent = match budget {
+                Budget::Time(time) => started.elapsed() >= time,
+                Budget::Runs(most) => runs > most,
+            };
+            if is_spent {
+                return Ok(None);
+            }
+            let attempt = trial.run_values(values)?;
+            let fails = attempt.verdict == last.verdict;
+            if fails {
+                last = attempt;
+            }
+            Ok(Some(fails))
+        };
+        let values = cases::shrink(&exam.problem, values, &mut test)?;
+        // A slow program's budget is better spent on shrinking than on repeating.
+        let repeats = if last.usage.cpu < Duration::from_millis(25) {
+            4 * CONFIRMATIONS
+        } else {
+            CONFIRMATIONS
+        };
+        let is_slow = matches!(budget, Budget::Time(time) if last.usage.cpu > time / 8);
+        let mut flaky = false;
+        for _ in (0..repeats).filter(|_| !is_slow) {
+            flaky |= trial
+                .run(last.input.clone(), last.expected.clone())?
+                .verdict
+                != last.verdict;
+        }
+        Ok(Some(Self {
+            flaky,
+            ..Self::of(exam, program, &values, &last)?
+        }))
+    }
+
+    pub fn of(exam: &Exam, program: &Program, values: &[Value], attempt: &Attempt) -> Result<Self> {
+        let problem = &exam.problem;
+        let answer = |bytes: &[u8]| match problem.answer_type() {
+            Some(kind) => {
+                cases::decode_answer(kind, bytes).map_or(Json::Null, |value| value.to_json())
+            }
+            None => str::from_utf8(bytes).map_or(Json::Null, |text| text.trim_end().into()),
+        };
+        let named = || problem.inputs.iter().map(|input| &input.name).zip(values);
+        Ok(Self {
+            input: named()
+                .map(|(name, value)| (name.clone(), value.to_json()))
+                .collect(),
+            expected: answer(&attempt.expected),
+            actual: if attempt.verdict == Verdict::WrongAnswer {
+                answer(&attempt.actual)
+            } else {
+                Json::Null
+            },
+            verdict: attempt.verdict,
+            text: named()
+                .map(|(name, value)| format!("{name} = {value}"))
+                .collect::<Vec<_>>()
+                .join(", "),
+            small: Weight::of(values).items <= SMALL,
+            secret: exam.cases.is_secret(&attempt.input)?,
+            flaky: false,
+            run: Failure::of("input", attempt, program),
+        })
+    }
+}
