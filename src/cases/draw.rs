@@ -64,7 +64,7 @@ pub fn all(
 }
 
 /// A value for `input`, whose bounds may depend on the `earlier` values.
-fn value(
+pub fn value(
     input: &Input,
     earlier: &[Value],
     shapes: &[Shape],

@@ -8,6 +8,7 @@ mod parse;
 mod random;
 mod shrink;
 mod simplify;
+mod sized;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ pub use generate::{Solved, solve};
 pub use parse::parse_input;
 pub use shrink::shrink;
 pub use simplify::Weight;
+pub use sized::of_size;
 
 use crate::error::{OrFault, Result};
 use crate::problem::{Problem, Span, Value};

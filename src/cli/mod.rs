@@ -8,6 +8,7 @@ mod grade;
 mod list;
 mod merge;
 mod output;
+mod profile;
 mod publish;
 mod replay;
 mod run;
@@ -40,6 +41,7 @@ enum Command {
     Show(show::Arguments),
     Run(run::Arguments),
     Stress(stress::Arguments),
+    Profile(profile::Arguments),
     Grade(grade::Arguments),
     Merge(merge::Arguments),
     Replay(replay::Arguments),
@@ -134,6 +136,7 @@ fn execute(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Show(arguments) => show::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments, &common),
         Command::Stress(arguments) => stress::execute(&arguments, &common),
+        Command::Profile(arguments) => profile::execute(&arguments, &common),
         Command::Grade(arguments) => grade::execute(&arguments, &common),
         Command::Merge(arguments) => merge::execute(&arguments),
         Command::Replay(arguments) => replay::execute(&arguments, &common),

@@ -8,6 +8,7 @@ use crate::language::front::wire;
 use crate::language::{Program, RunLimits, Runner, Style};
 use crate::problem::Value;
 use crate::sandbox::{Ending, MAX_THREADS, Outcome, Usage};
+use crate::size::Size;
 use crate::verdict::Verdict;
 use std::time::Duration;
 
@@ -51,6 +52,21 @@ impl<'a> Trial<'a> {
                 cpu: limits.cpu.min(cpu),
                 ..limits
             }),
+        }
+    }
+
+    /// With limits past the problem's, so that growth shows. Every run must be a fresh process.
+    pub fn for_profiling(exam: &'a Exam, program: &'a Program, cpu: Duration) -> Self {
+        let limits = exam.limits(program.language());
+        Self {
+            exam,
+            runner: program
+                .runner(RunLimits {
+                    cpu,
+                    memory: limits.memory.max(Size::from_mib(768)),
+                    ..limits
+                })
+                .for_profiling(),
         }
     }
 

@@ -7,6 +7,7 @@ mod exam;
 mod hints;
 mod judgement;
 mod points;
+pub mod profile;
 pub mod stress;
 
 pub use attempt::{Attempt, Trial};

@@ -153,6 +153,14 @@ impl Program {
 }
 
 impl Runner<'_> {
+    /// Adds the language's flags for measuring growth.
+    pub fn for_profiling(mut self) -> Self {
+        let arguments = &mut self.command.arguments;
+        let after = arguments.len().min(1);
+        arguments.splice(after..after, self.program.language().profile_flags.clone());
+        self
+    }
+
     /// Runs the program once. A time that the machine's load may have decided is measured again
     /// alone, and the flag says so.
     pub fn run_fairly(&mut self, input: &[u8]) -> Result<(Outcome, bool)> {

@@ -33,6 +33,9 @@ pub struct Language {
     pub optional: Vec<String>,
     pub fallback: Option<Fallback>,
     pub run: Vec<String>,
+    /// Put after the first word of `run` when growth is measured.
+    #[serde(default)]
+    pub profile_flags: Vec<String>,
     pub time_factor: Option<f64>,
     pub memory_allowance_mib: u64,
     pub out_of_memory: Vec<String>,

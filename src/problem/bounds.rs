@@ -111,6 +111,15 @@ impl Bounds {
         parts
     }
 
+    /// Whether a bound on some length names the input at `index`.
+    pub fn length_uses(&self, index: usize) -> bool {
+        [&self.length, &self.row_length, &self.string_length]
+            .into_iter()
+            .flatten()
+            .flatten()
+            .any(|bound| matches!(bound, Bound::Dependent(expression) if expression.uses(index)))
+    }
+
     /// Whether [`Input::ranges`] needs no earlier input.
     pub(super) fn is_constant(&self) -> bool {
         let all = [

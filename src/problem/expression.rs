@@ -72,6 +72,10 @@ impl Expression {
         self.reads.is_empty()
     }
 
+    pub fn uses(&self, input: usize) -> bool {
+        self.reads.iter().any(|(_, index)| *index == input)
+    }
+
     pub fn holds(&self, values: &[Value]) -> Result<bool, String> {
         let result = self.evaluate(values)?.as_boolean();
         result.map_err(|_| format!("`{self}` is not a condition"))

@@ -6,5 +6,6 @@ pub mod gradebook;
 pub mod gradescope;
 pub mod html;
 pub mod problem;
+pub mod profile;
 pub mod run;
 pub mod terminal;

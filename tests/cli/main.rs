@@ -12,6 +12,7 @@ mod hostile;
 mod intake;
 mod measurement;
 mod overrides;
+mod profile;
 mod regrade;
 mod report;
 mod run;

@@ -1,0 +1,110 @@
+//! Valid inputs of one size n, for measuring growth.
+//!
+//! n is the length of arrays, rows and strings, and the value of each integer that sets a length.
+//! Where there is nothing with a length, it is the value of every integer.
+
+use super::draw::{self, Scale};
+use super::random::Random;
+use crate::problem::{Input, Problem, Type, Value};
+
+const TRIES: usize = 12;
+/// How many sizes are tried, as a condition may rule some out, such as the odd ones.
+const NEARBY: i64 = 8;
+
+/// An input within some group and its size, which is as near to `size` as the problem allows.
+pub fn of_size(problem: &Problem, size: u64, seed: u64) -> Option<(u64, Vec<Value>)> {
+    let wanted = i64::try_from(size).unwrap_or(i64::MAX);
+    let mut random = Random::new(seed, "sized", size as usize);
+    let above = (0..NEARBY).map(|step| wanted.saturating_add(step));
+    // The lower sizes serve where the largest one is ruled out.
+    let below = (1..8).map(|eighths| wanted - wanted / 8 * eighths);
+    let mut sizes = above.chain(below);
+    sizes.find_map(|target| {
+        let drawn = problem.groups.iter().filter_map(|group| {
+            // A condition, not a bound, may be what ties an integer to a length.
+            (0..2 * TRIES).find_map(|nth| {
+                let (size, values) = draw_at(&group.inputs, target, nth >= TRIES, &mut random)?;
+                let valid = problem.admits(&group.inputs, &values).is_ok();
+                valid.then_some((size, values))
+            })
+        });
+        drawn.min_by_key(|(found, _)| found.abs_diff(size))
+    })
+}
+
+fn draw_at(
+    inputs: &[Input],
+    target: i64,
+    every_integer: bool,
+    random: &mut Random,
+) -> Option<(u64, Vec<Value>)> {
+    let has_length = |input: &Input| input.ty.depth() > 0 || input.ty == Type::String;
+    let every_integer = every_integer || !inputs.iter().any(has_length);
+    let scale = Scale {
+        length: target..=target,
+        ..Scale::FULL
+    };
+    let (mut size, mut values) = (0, Vec::new());
+    for (index, input) in inputs.iter().enumerate() {
+        let sets_length = || inputs.iter().any(|other| other.bounds.length_uses(index));
+        if matches!(input.ty, Type::Int | Type::Long) && (every_integer || sets_length()) {
+            let range = input.ranges(&values).ok()?.integers;
+            let number = target.clamp(*range.start(), *range.end());
+            size = size.max(number.max(0) as u64);
+            values.push(Value::Int(number));
+        } else {
+            let value = draw::value(input, &values, &[], &scale, random).ok()?;
+            if !(0..index).any(|earlier| input.bounds.length_uses(earlier)) {
+                size = size.max(longest(&value));
+            }
+            values.push(value);
+        }
+    }
+    Some((size, values))
+}
+
+fn longest(value: &Value) -> u64 {
+    let inner = match value {
+        Value::Array(items) => items.iter().map(longest).max(),
+        _ => None,
+    };
+    inner.unwrap_or(0).max(super::fresh::length(value) as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::tests::with_inputs;
+
+    #[test]
+    fn an_integer_that_sets_a_length_is_the_size() {
+        let problem = with_inputs(
+            "{ name = 'n', type = 'int', values = [2, 500] }, \
+             { name = 'target', type = 'int', values = [9000, 9999] }, \
+             { name = 'a', type = 'int[]', length = ['2 * n', '2 * n'], values = [0, 9] }",
+            "{}",
+        );
+        for (asked, expected) in [(1, 2), (77, 77), (4096, 500)] {
+            let (size, values) = of_size(&problem, asked, 1).unwrap();
+            assert_eq!((size, &values[0]), (expected, &Value::Int(expected as i64)));
+            assert_eq!(longest(&values[2]), 2 * expected);
+        }
+    }
+
+    #[test]
+    fn without_lengths_the_integers_are_the_size() {
+        let problem = with_inputs("{ name = 'n', type = 'long', values = [0, 1e12] }", "{}");
+        assert_eq!(
+            of_size(&problem, 1 << 35, 1),
+            Some((1 << 35, vec![Value::Int(1 << 35)]))
+        );
+    }
+
+    #[test]
+    fn a_size_that_a_condition_rules_out_gives_its_neighbour() {
+        let problem = crate::problem::find("stone-game").unwrap();
+        let (size, values) = of_size(&problem, 33, 1).unwrap();
+        assert_eq!(size, 34);
+        assert!(crate::cases::group_of(&problem, &values).is_some());
+    }
+}

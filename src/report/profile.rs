@@ -1,0 +1,110 @@
+//! A solution's growth in the terminal: a plot of its time, and one of its memory.
+
+use super::terminal::{BOLD, DIM, GOOD, PLAIN, Screen, WARNING, cell, duration, style_of};
+use crate::judge::profile::{Fit, Growth, Point, Profile, fitted};
+use crate::language::Language;
+use crate::size::Size;
+
+const BAR_WIDTH: f64 = 40.0;
+
+pub fn render(profile: &Profile, language: &Language) -> Screen {
+    let mut screen = Screen::default();
+    if let Some(stop) = profile.failure() {
+        let verdict = stop.verdict;
+        screen
+            .put(
+                style_of(verdict).bold(),
+                format_args!("{verdict} {}", verdict.meaning()),
+            )
+            .line(
+                PLAIN,
+                format_args!(" at n = {}: {}", stop.n, stop.run.message),
+            )
+            .section("Input", &stop.run.input)
+            .section("Standard error", &stop.run.stderr);
+        return screen;
+    }
+    let points: Vec<_> = fitted(&profile.points).collect();
+    let time = Plot {
+        title: "Time",
+        cost: |point| point.cpu_ms,
+        show: duration,
+        least_scale: 1.0,
+    };
+    let memory = Plot {
+        title: "Memory",
+        cost: |point| point.memory_kib as f64,
+        show: |kib| Size::from_kib(kib as u64).to_string(),
+        least_scale: 4096.0,
+    };
+    time.draw(&mut screen, &profile.time, &points);
+    memory.draw(screen.end_line(), &profile.memory, &points);
+    if !language.profile_flags.is_empty() {
+        let flags = language.profile_flags.join(" ");
+        screen.end_line().line(
+            DIM,
+            format_args!(
+                "{} ran with {flags}, so these times differ from those of `judge run`.",
+                language.name
+            ),
+        );
+    }
+    if let Some(stop) = &profile.stopped {
+        screen.end_line().line(
+            PLAIN,
+            format_args!("Stopped at n = {}: {}.", stop.n, stop.run.message),
+        );
+    }
+    if let Some(wrong) = &profile.wrong {
+        screen.end_line().line(
+            WARNING,
+            format_args!(
+                "The answer at n = {} was wrong. `judge stress` finds a small failing input.",
+                wrong.n
+            ),
+        );
+    }
+    screen
+}
+
+struct Plot {
+    title: &'static str,
+    cost: fn(&Point) -> f64,
+    show: fn(f64) -> String,
+    /// A full bar stands for at least this much, so that noise is not drawn as growth.
+    least_scale: f64,
+}
+
+impl Plot {
+    fn draw(&self, screen: &mut Screen, fit: &Fit, points: &[Point]) {
+        let style = if fit.growth == Growth::Unclear {
+            WARNING
+        } else {
+            GOOD
+        };
+        screen
+            .put(BOLD, format_args!("{}: ", self.title))
+            .put(style.bold(), <&str>::from(fit.growth));
+        if let Some(doubt) = &fit.doubt {
+            screen.put(PLAIN, format_args!(" ({doubt})"));
+        }
+        screen.line(
+            DIM,
+            format_args!("  beyond {} to start", (self.show)(fit.start_up)),
+        );
+        let net = |point: &Point| ((self.cost)(point) - fit.start_up).max(0.0);
+        let scale = points
+            .iter()
+            .map(net)
+            .fold(self.least_scale.max(fit.start_up / 2.0), f64::max);
+        let row = |point: &Point| {
+            let bar = "█".repeat((net(point) / scale * BAR_WIDTH).round() as usize);
+            vec![
+                cell(DIM, format_args!("n = {}", point.n)),
+                cell(PLAIN, format_args!("{:>9}", (self.show)(net(point)))),
+                cell(style, bar),
+            ]
+        };
+        screen.table("  ", &points.iter().map(row).collect::<Vec<_>>());
+    }
+}
