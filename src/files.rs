@@ -38,6 +38,15 @@ pub fn read_limited(path: &Path, limit: Size, what: &str) -> Result<Vec<u8>> {
 
 /// Replaces `path` in one step: after a crash it holds either the old content or the new.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    Ok(draft(path, content)?.persist(path).map(drop)?)
+}
+
+/// Makes `path` in one step, and fails if anything has that name.
+pub fn create_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    Ok(draft(path, content)?.persist_noclobber(path).map(drop)?)
+}
+
+fn draft(path: &Path, content: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path
         .parent()
         .filter(|folder| !folder.as_os_str().is_empty())
@@ -47,7 +56,7 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder)?;
     file.write_all(content)?;
-    Ok(file.persist(path).map(drop)?)
+    Ok(file)
 }
 
 /// Writes a file that the user asked for.

@@ -22,6 +22,7 @@ mod reference;
 mod report;
 mod sandbox;
 mod size;
+mod solved;
 mod text;
 mod verdict;
 

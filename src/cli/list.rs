@@ -6,7 +6,7 @@ use crate::problem::{self, Problem};
 use crate::report;
 
 pub fn execute() -> Result<Exit> {
-    output::print(&report::problem::list(&problems()))?;
+    output::print(&report::problem::list(&problems(), crate::solved::contains))?;
     Ok(Exit::Success)
 }
 

@@ -1,12 +1,14 @@
 //! Arguments, progress and exit codes. Each command has a file, and none holds judging logic.
 
 mod autograde;
+mod completions;
 mod doctor;
 mod export;
 mod generate;
 mod grade;
 mod list;
 mod merge;
+mod new;
 mod output;
 mod profile;
 mod publish;
@@ -14,6 +16,7 @@ mod replay;
 mod run;
 mod show;
 mod stress;
+mod watch;
 
 use crate::cache::Cache;
 use crate::error::{Error, Result};
@@ -36,9 +39,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// List the problems
+    /// List the problems, and mark those that you have solved
+    #[command(after_help = "Examples:\n  judge list\n  judge list | grep -v solved")]
     List,
     Show(show::Arguments),
+    New(new::Arguments),
     Run(run::Arguments),
     Stress(stress::Arguments),
     Profile(profile::Arguments),
@@ -50,6 +55,7 @@ enum Command {
     #[command(hide = true)]
     Autograde(autograde::Arguments),
     Doctor(doctor::Arguments),
+    Completions(completions::Arguments),
 }
 
 #[derive(Args)]
@@ -134,6 +140,8 @@ fn execute(Cli { command, common }: Cli) -> Result<Exit> {
     match command {
         Command::List => list::execute(),
         Command::Show(arguments) => show::execute(&arguments),
+        Command::New(arguments) => new::execute(&arguments),
+        Command::Completions(arguments) => completions::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments, &common),
         Command::Stress(arguments) => stress::execute(&arguments, &common),
         Command::Profile(arguments) => profile::execute(&arguments, &common),

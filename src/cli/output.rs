@@ -16,6 +16,29 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     write(std::io::stdout(), &json(value)?)
 }
 
+pub fn print_json_line(value: &impl Serialize) -> Result<()> {
+    // A JSON string holds no raw line break, so this removes only layout.
+    let line: String = json(value)?.lines().map(str::trim_ascii_start).collect();
+    print_verbatim(&(line + "\n"))
+}
+
+/// For text that a program will read.
+pub fn print_verbatim(text: &str) -> Result<()> {
+    write(std::io::stdout(), text)
+}
+
+/// The columns to fill with prose.
+pub fn width() -> usize {
+    let asked = std::env::var("COLUMNS")
+        .ok()
+        .and_then(|columns| columns.parse().ok());
+    let measured = rustix::termios::tcgetwinsize(std::io::stdout()).ok();
+    asked
+        .or(measured.map(|size| usize::from(size.ws_col)))
+        .filter(|&columns| columns > 0)
+        .map_or(80, |columns| columns.min(100))
+}
+
 pub fn json(value: &impl Serialize) -> Result<String> {
     let text = serde_json::to_string_pretty(value).or_fault("cannot write JSON")?;
     // JSON allows the upper control characters raw, but a terminal acts on them.

@@ -1,16 +1,22 @@
 //! `judge run`
 
-use super::{Common, Exit, output};
+use super::{Common, Exit, output, watch};
 use crate::error::{Error, Result};
 use crate::judge::{self, Budget, Exam, Judgement, Options};
-use crate::language::{Languages, Style, Submission};
+use crate::language::{Builder, Languages, Style, Submission};
+use crate::report::terminal::Screen;
 use crate::verdict::Verdict;
-use crate::{cases, problem, report};
+use crate::{cases, problem, report, solved};
 use std::path::PathBuf;
 use std::time::Duration;
 
 /// Judge one solution
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  judge run predict-the-winner solution.py
+  judge run predict-the-winner solution.py --watch
+  judge run predict-the-winner solution.py --input '[1,5,2]'
+  judge run predict-the-winner solution.py --case small/7 --json")]
 pub struct Arguments {
     #[command(flatten)]
     solution: Solution,
@@ -29,6 +35,9 @@ pub struct Arguments {
     /// The time to spend on shrinking a failing input; 0 turns that off
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_seconds)]
     budget: Duration,
+    /// Judge again on every save, samples first
+    #[arg(long)]
+    watch: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -124,22 +133,73 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         shrink: (arguments.input.is_none() && !arguments.budget.is_zero())
             .then_some(Budget::Time(arguments.budget)),
     };
-    let judgement = match common
-        .builder(private)
-        .and_then(|builder| judge::judge(&builder, &exam, &submission, &options))
-    {
-        Ok(judgement) => judgement,
-        Err(fault @ Error::Input(_)) => return Err(fault),
-        Err(fault) => Judgement::fault(&exam, &submission, &fault),
-    };
+    let session = Session { arguments, options };
+    let builder = common.builder(private);
+    if arguments.watch {
+        return watch::execute(&session, &builder?, &exam);
+    }
+    let judgement = session.judge(builder.as_ref(), &exam, &submission)?;
     if arguments.json {
         output::print_json(&judgement)?;
     } else {
-        output::print(&report::run::render(&judgement, &submission.language.name))?;
+        output::print(&session.render(&judgement, &submission))?;
     }
     match judgement.verdict {
         Verdict::Accepted => Ok(Exit::Success),
         Verdict::JudgeError => Err(Error::Judge(judgement.message)),
         _ => Ok(Exit::NotAccepted),
+    }
+}
+
+/// How one command judges and shows its solution, once or on every save.
+pub struct Session<'a> {
+    arguments: &'a Arguments,
+    options: Options,
+}
+
+impl Session<'_> {
+    pub fn solution(&self) -> &Solution {
+        &self.arguments.solution
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.arguments.json
+    }
+
+    /// Fails only on bad input: a fault of the judge, even one that left no builder, is `JE`.
+    pub fn judge(
+        &self,
+        builder: Result<&Builder, &Error>,
+        exam: &Exam,
+        submission: &Submission,
+    ) -> Result<Judgement> {
+        let judged = builder
+            .map_err(Error::clone)
+            .and_then(|builder| judge::judge(builder, exam, submission, &self.options));
+        let judgement = match judged {
+            Ok(judgement) => judgement,
+            Err(fault @ Error::Input(_)) => return Err(fault),
+            Err(fault) => Judgement::fault(exam, submission, &fault),
+        };
+        if exam.is_whole && judgement.verdict == Verdict::Accepted {
+            solved::record(&exam.problem);
+        }
+        Ok(judgement)
+    }
+
+    pub fn render(&self, judgement: &Judgement, submission: &Submission) -> Screen {
+        let mut screen = report::run::render(judgement, &submission.language.name);
+        // A program that only waited has no growth to see.
+        let is_costly = |case: &judge::CaseResult| match case.verdict {
+            Verdict::TimeLimit => case.cpu_ms >= Some(0.9 * judgement.limits.cpu_ms),
+            verdict => verdict == Verdict::MemoryLimit,
+        };
+        if judgement.cases.iter().any(is_costly) {
+            screen.section(
+                "See how its time and memory grow",
+                &self.solution().command("profile", &[]),
+            );
+        }
+        screen
     }
 }

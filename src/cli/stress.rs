@@ -19,6 +19,9 @@ const LONGEST_ARGUMENT: usize = 2000;
 
 /// Search fresh inputs, small ones first, for one that a solution fails
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  judge stress predict-the-winner solution.py
+  judge stress predict-the-winner solution.py --seed 7 --count 5000")]
 pub struct Arguments {
     #[command(flatten)]
     solution: Solution,

@@ -4,6 +4,7 @@ mod build;
 pub mod front;
 mod gather;
 mod program;
+pub mod starter;
 mod strip;
 mod submission;
 mod table;

@@ -5,6 +5,7 @@ pub mod feedback;
 pub mod gradebook;
 pub mod gradescope;
 pub mod html;
+mod markdown;
 pub mod problem;
 pub mod profile;
 pub mod run;

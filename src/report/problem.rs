@@ -1,14 +1,23 @@
 //! Problems in the terminal: the list, and one problem in full.
 
-use super::terminal::{BOLD, DIM, PLAIN, Screen, cell, duration};
+use super::markdown;
+use super::terminal::{BOLD, DIM, GOOD, PLAIN, Screen, cell, duration};
+use crate::cases;
 use crate::error::Result;
 use crate::judge::{Exam, Points};
+use crate::language::Languages;
 use crate::problem::Problem;
 
-pub fn list(problems: &[Problem]) -> Screen {
+pub fn list(problems: &[Problem], is_solved: impl Fn(&Problem) -> bool) -> Screen {
     let rows: Vec<_> = problems
         .iter()
-        .map(|problem| vec![cell(BOLD, &problem.slug), cell(PLAIN, &problem.title)])
+        .map(|problem| {
+            vec![
+                cell(BOLD, &problem.slug),
+                cell(PLAIN, &problem.title),
+                cell(GOOD, if is_solved(problem) { "✓ solved" } else { "" }),
+            ]
+        })
         .collect();
     let mut screen = Screen::default();
     screen.table("", &rows);
@@ -16,14 +25,14 @@ pub fn list(problems: &[Problem]) -> Screen {
 }
 
 /// `exam` holds the samples.
-pub fn show(exam: &Exam) -> Result<Screen> {
+pub fn show(exam: &Exam, languages: &Languages, width: usize) -> Result<Screen> {
     let problem = &exam.problem;
     let mut screen = Screen::default();
     screen
         .put(BOLD, &problem.title)
         .line(DIM, format_args!("  {}", problem.slug));
     if let Some(statement) = &problem.statement {
-        screen.end_line().lines("", PLAIN, statement);
+        markdown::render(&mut screen, statement, &problem.title, width);
     }
     screen.section("Input", &problem.describe_inputs().join("\n"));
     if let Some(function) = &problem.function {
@@ -42,14 +51,7 @@ pub fn show(exam: &Exam) -> Result<Screen> {
             ),
         );
     }
-    let time = duration(problem.limits.time.as_secs_f64() * 1000.0);
-    screen.section(
-        "Limits",
-        &format!(
-            "{time} of CPU time a case, before the language's factor; {} of memory",
-            problem.limits.memory
-        ),
-    );
+    limits(&mut screen, exam, languages);
     let row = |group: &crate::problem::Group| {
         vec![
             cell(PLAIN, &group.name),
@@ -61,14 +63,56 @@ pub fn show(exam: &Exam) -> Result<Screen> {
         .heading("Groups")
         .table("  ", &problem.groups.iter().map(row).collect::<Vec<_>>());
     for index in exam.samples() {
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
-        screen.heading(format_args!("Sample {}", index + 1));
-        screen
-            .line(DIM, "  input")
-            .lines("    ", PLAIN, &text(exam.cases.input(index)?));
-        screen
-            .line(DIM, "  answer")
-            .lines("    ", PLAIN, &text(exam.cases.answer(index)?));
+        sample(&mut screen, exam, index)?;
     }
     Ok(screen)
+}
+
+/// The memory, and the time of each set of languages that share one.
+fn limits(screen: &mut Screen, exam: &Exam, languages: &Languages) {
+    let mut by_time = std::collections::BTreeMap::<_, Vec<&str>>::new();
+    for language in languages.all() {
+        by_time
+            .entry(exam.limits(language).cpu)
+            .or_default()
+            .push(&language.name);
+    }
+    let mut rows = vec![vec![
+        cell(PLAIN, exam.problem.limits.memory),
+        cell(DIM, "of memory"),
+    ]];
+    rows.extend(by_time.iter().map(|(time, names)| {
+        vec![
+            cell(PLAIN, duration(time.as_secs_f64() * 1000.0)),
+            cell(DIM, format_args!("of CPU time in {}", names.join(", "))),
+        ]
+    }));
+    screen.heading("Limits for each case").table("  ", &rows);
+}
+
+/// As a function sees it, where the problem has types, and as a program does.
+fn sample(screen: &mut Screen, exam: &Exam, index: usize) -> Result<()> {
+    let problem = &exam.problem;
+    let (input, answer) = (exam.cases.input(index)?, exam.cases.answer(index)?);
+    screen.heading(format_args!("Sample {}", index + 1));
+    if let Some(values) = exam.values_of(&input).filter(|values| !values.is_empty()) {
+        let named = problem.inputs.iter().zip(values);
+        let named: Vec<_> = named
+            .map(|(input, value)| format!("{} = {value}", input.name))
+            .collect();
+        screen.put(PLAIN, format_args!("  {}", named.join(", ")));
+        if let Some(value) = problem
+            .answer_type()
+            .and_then(|ty| cases::decode_answer(ty, &answer))
+        {
+            screen.put(DIM, "  ->  ").put(PLAIN, value);
+        }
+        screen.end_line();
+    }
+    for (label, bytes) in [("  standard input", input), ("  standard output", answer)] {
+        screen
+            .line(DIM, label)
+            .lines("    ", PLAIN, &String::from_utf8_lossy(&bytes));
+    }
+    Ok(())
 }

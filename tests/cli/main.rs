@@ -13,6 +13,7 @@ mod intake;
 mod measurement;
 mod overrides;
 mod profile;
+mod practice;
 mod regrade;
 mod report;
 mod run;
