@@ -14,6 +14,9 @@ use std::time::Duration;
 
 /// Measure how a solution's time and memory grow with the input
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  judge profile stone-game-margin solution.py
+  judge profile stone-game-margin solution.py --json")]
 pub struct Arguments {
     #[command(flatten)]
     solution: Solution,
