@@ -59,11 +59,10 @@ enum Curve {
 }
 
 /// Those named `Unclear` keep growth that has no name here from taking its neighbour's.
-const CURVES: [(Growth, Curve); 14] = [
+const CURVES: [(Growth, Curve); 13] = [
     (Growth::Unclear, Curve::Power(0.5)),
     (Growth::Linear, Curve::Power(1.0)),
     (Growth::Linearithmic, Curve::Linearithmic),
-    (Growth::Unclear, Curve::Power(1.4)),
     (Growth::Quadratic, Curve::Power(2.0)),
     (Growth::Cubic, Curve::Power(3.0)),
     (Growth::Unclear, Curve::Power(4.0)),
@@ -105,18 +104,20 @@ pub fn dwarfs_start_up(series: &[(u64, f64)]) -> bool {
 /// Costs are in milliseconds.
 pub fn time(series: &[(u64, f64)]) -> Fit {
     let base = start_up(series);
-    name(series, 1.0 + base / 4.0, 0.1 + base / 25.0)
+    // A quadratic time with a long warm-up lies in between, and must not pass for n log n.
+    let between = (Growth::Unclear, Curve::Power(1.4));
+    name(series, 1.0 + base / 4.0, 0.1 + base / 25.0, &[&CURVES[..], &[between]].concat())
 }
 
 /// Costs are in KiB. Compiled code and uncollected garbage can fill a part of the runtime's
 /// `allowance`, so growth within that part says nothing about the solution.
 pub fn memory(series: &[(u64, f64)], allowance: Size) -> Fit {
     let slack = allowance.kib() as f64;
-    name(series, 1024.0 + slack / 3.0, 128.0 + slack / 16.0)
+    name(series, 1024.0 + slack / 3.0, 128.0 + slack / 16.0, &CURVES)
 }
 
 /// A rise below `visible` counts as none. `noise` is the error expected of a cost near start-up.
-fn name(series: &[(u64, f64)], visible: f64, noise: f64) -> Fit {
+fn name(series: &[(u64, f64)], visible: f64, noise: f64, curves: &[(Growth, Curve)]) -> Fit {
     let base = start_up(series);
     let fit = |growth, doubt| Fit {
         growth,
@@ -142,7 +143,7 @@ fn name(series: &[(u64, f64)], visible: f64, noise: f64) -> Fit {
     if explodes(&larger, visible) {
         return fit(Growth::Exponential, None);
     }
-    let errors = CURVES.map(|(growth, curve)| (growth, error(&larger, curve, top as f64, noise)));
+    let errors: Vec<_> = curves.iter().map(|&(growth, curve)| (growth, error(&larger, curve, top as f64, noise))).collect();
     let least = errors
         .iter()
         .map(|(_, error)| *error)

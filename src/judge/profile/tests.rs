@@ -107,3 +107,10 @@ fn recorded_recursion_in_cpp_is_exponential_though_it_wobbles() {
     let series: Vec<_> = [(1, 0.8)].into_iter().chain((20..).zip(times)).collect();
     assert_eq!(fit::time(&series).growth, Growth::Exponential);
 }
+
+#[test]
+fn a_recorded_table_in_java_is_quadratic_though_its_heap_grows_in_steps() {
+    let kib = [34448, 36024, 40700, 59308, 59396, 87412, 100504, 113672, 139956, 166244, 192776];
+    let series: Vec<_> = (1..).step_by(443).zip(kib.map(f64::from)).collect();
+    assert_eq!(fit::memory(&series, Size::from_mib(96)).growth, Growth::Quadratic);
+}
