@@ -106,7 +106,12 @@ pub fn time(series: &[(u64, f64)]) -> Fit {
     let base = start_up(series);
     // A quadratic time with a long warm-up lies in between, and must not pass for n log n.
     let between = (Growth::Unclear, Curve::Power(1.4));
-    name(series, 1.0 + base / 4.0, 0.1 + base / 25.0, &[&CURVES[..], &[between]].concat())
+    name(
+        series,
+        1.0 + base / 4.0,
+        0.1 + base / 25.0,
+        &[&CURVES[..], &[between]].concat(),
+    )
 }
 
 /// Costs are in KiB. Compiled code and uncollected garbage can fill a part of the runtime's
@@ -143,7 +148,10 @@ fn name(series: &[(u64, f64)], visible: f64, noise: f64, curves: &[(Growth, Curv
     if explodes(&larger, visible) {
         return fit(Growth::Exponential, None);
     }
-    let errors: Vec<_> = curves.iter().map(|&(growth, curve)| (growth, error(&larger, curve, top as f64, noise))).collect();
+    let errors: Vec<_> = curves
+        .iter()
+        .map(|&(growth, curve)| (growth, error(&larger, curve, top as f64, noise)))
+        .collect();
     let least = errors
         .iter()
         .map(|(_, error)| *error)

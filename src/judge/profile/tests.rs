@@ -110,7 +110,12 @@ fn recorded_recursion_in_cpp_is_exponential_though_it_wobbles() {
 
 #[test]
 fn a_recorded_table_in_java_is_quadratic_though_its_heap_grows_in_steps() {
-    let kib = [34448, 36024, 40700, 59308, 59396, 87412, 100504, 113672, 139956, 166244, 192776];
+    let kib = [
+        34448, 36024, 40700, 59308, 59396, 87412, 100504, 113672, 139956, 166244, 192776,
+    ];
     let series: Vec<_> = (1..).step_by(443).zip(kib.map(f64::from)).collect();
-    assert_eq!(fit::memory(&series, Size::from_mib(96)).growth, Growth::Quadratic);
+    assert_eq!(
+        fit::memory(&series, Size::from_mib(96)).growth,
+        Growth::Quadratic
+    );
 }
