@@ -27,7 +27,7 @@ pub fn fresh(
         .groups
         .iter()
         .cycle()
-        .skip(nth % problem.groups.len())
+        .skip(nth % problem.groups.len().max(1))
         .take(problem.groups.len());
     for group in groups.filter(|_| !problem.inputs.is_empty()) {
         let mut draw = |_| {

@@ -3,7 +3,7 @@
 use super::{Solver, draw, encode, encode_answer, random::Random};
 use crate::check::{self, Mismatch};
 use crate::error::Result;
-use crate::problem::{Entry, Problem, Span, Value};
+use crate::problem::{Draws, Problem, Reference, Span, Value};
 use std::collections::BTreeMap;
 
 /// The budget counts work, not time, so that every machine gives up at the same point. Past
@@ -17,40 +17,73 @@ pub struct Solved {
     pub answer: Vec<u8>,
 }
 
-/// A case whose input the problem file spells out.
-pub fn fixed(
+/// A case with a given input. A given answer must agree with the reference, if there is one.
+pub fn checked(
     problem: &Problem,
+    input: Vec<u8>,
     values: &[Value],
-    answer: Option<&Value>,
-    span: &Span,
+    claimed: Option<Vec<u8>>,
+    (what, span): (&str, &Span),
     solver: &dyn Solver,
 ) -> Result<Solved> {
-    let solved = solve(problem, values, solver)?;
-    match disagreement(problem, &solved, answer) {
-        None => Ok(solved),
-        Some(Mismatch { message, .. }) => {
-            let cause = format!("this answer disagrees with the reference: {message}");
-            Err(problem.error(
-                span,
-                &cause,
-                "correct the answer, or check the input and the reference",
-            ))
+    let answer = match (&problem.reference, claimed) {
+        // Where several answers are right, a different one is no disagreement; `verify` asks the checker.
+        (reference, Some(answer))
+            if matches!(reference, Reference::None) || problem.check.program.is_some() =>
+        {
+            answer
         }
-    }
+        (Reference::None, None) if problem.check.program.is_none() && !span.is_empty() => {
+            return Err(problem.error(
+                span,
+                &format!("{what} has no answer"),
+                "give it one, or add a [reference]",
+            ));
+        }
+        (_, claimed) => {
+            let answer = solver.solve(&input, values)?;
+            if let Some(Mismatch { message, .. }) = claimed.and_then(|claimed| {
+                check::compare(&problem.check, problem.answer_type(), &answer, &claimed)
+            }) {
+                let cause = format!("the answer to {what} disagrees with the reference: {message}");
+                return Err(problem.error(
+                    span,
+                    &cause,
+                    "correct the answer, or check the input and the reference",
+                ));
+            }
+            answer
+        }
+    };
+    Ok(Solved { input, answer })
 }
 
 /// The `nth` case of `entry`.
 pub fn case(
     problem: &Problem,
-    entry: &Entry,
+    entry: &Draws,
     nth: usize,
     seed: u64,
     solver: &dyn Solver,
 ) -> Result<Solved> {
-    if let Some(values) = &entry.literal {
-        return fixed(problem, values, entry.answer.as_ref(), &entry.span, solver);
-    }
     let mut random = Random::new(seed, &entry.stream, nth);
+    if let Some((code, arguments)) = &entry.generator {
+        for _ in 0..MIN_TRIES {
+            let own_seed = random.within(&(0..=i32::MAX.into())).to_string();
+            let input = solver.generate(code, &[arguments.as_slice(), &[own_seed]].concat())?;
+            let place = (&*format!("what {} printed", code.path), &entry.span);
+            let solved =
+                super::fixed::from_text(problem, &entry.inputs, input, None, place, solver)?;
+            if disagreement(problem, &solved, entry.answer.as_ref()).is_none() {
+                return Ok(solved);
+            }
+        }
+        return Err(problem.error(
+            &entry.span,
+            &format!("{} never printed an input with this answer", code.path),
+            "change the generator or its `args`",
+        ));
+    }
     let mut reasons = BTreeMap::<String, usize>::new();
     let (mut tries, mut rejected_items, mut wrong_answers) = (0, 0, 0);
     while tries < MIN_TRIES || (tries < MAX_TRIES && rejected_items < MAX_REJECTED_ITEMS) {

@@ -2,6 +2,7 @@
 
 mod draw;
 mod encoding;
+mod fixed;
 mod fresh;
 mod generate;
 mod parse;
@@ -21,20 +22,28 @@ pub use shrink::shrink;
 pub use simplify::Weight;
 pub use sized::of_size;
 
-use crate::error::{OrFault, Result};
-use crate::problem::{Problem, Span, Value};
+use crate::error::{Error, OrFault, Result};
+pub use crate::problem::MAX_CASE;
+use crate::problem::{Code, Data, Entry, Problem, Span, Value};
 use crate::size::Size;
 use std::{fs::File, ops::Range, os::unix::fs::FileExt};
 
 pub const DEFAULT_SEED: u64 = 1;
 
-const MAX_CASE: Size = Size::from_mib(64);
 const MAX_TOTAL: Size = Size::from_mib(2048);
 
 /// Gives the right answer, as text, to one input.
 pub trait Solver: Sync {
     /// `input` is `values` as standard input.
     fn solve(&self, input: &[u8], values: &[Value]) -> Result<Vec<u8>>;
+
+    /// What a generator program prints.
+    fn generate(&self, code: &Code, _arguments: &[String]) -> Result<Vec<u8>> {
+        Err(Error::judge(format!(
+            "there is nothing to run {} with",
+            code.path
+        )))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -63,13 +72,7 @@ impl Cases {
             file,
         };
         for (number, sample) in (1..).zip(&problem.samples) {
-            let solved = generate::fixed(
-                problem,
-                &sample.input,
-                sample.answer.as_ref(),
-                &sample.span,
-                solver,
-            )?;
+            let solved = fixed::case(problem, &problem.inputs, sample, solver)?;
             cases.push(
                 problem,
                 &sample.span,
@@ -84,32 +87,47 @@ impl Cases {
     pub fn generate(problem: &Problem, seed: u64, solver: &dyn Solver) -> Result<Self> {
         let mut cases = Self::samples(problem, solver)?;
         for (index, group) in problem.groups.iter().enumerate() {
-            let slots = group
-                .entries
-                .iter()
-                .flat_map(|entry| (0..entry.count).map(move |nth| (entry, nth)));
-            for (number, (entry, nth)) in (1..).zip(slots) {
-                let solved = generate::case(problem, entry, nth, seed, solver)?;
+            let mut number = 0;
+            let mut push = |span, solved: Solved| {
+                number += 1;
                 cases.push(
                     problem,
-                    &entry.span,
+                    span,
                     format!("{}/{number}", group.name),
                     Some(index),
                     &solved,
-                )?;
+                )
+            };
+            for entry in &group.entries {
+                match entry {
+                    Entry::Fixed(case) => push(
+                        &case.span,
+                        fixed::case(problem, &group.inputs, case, solver)?,
+                    )?,
+                    Entry::Drawn(draws) => (0..draws.count).try_for_each(|nth| {
+                        push(
+                            &draws.span,
+                            generate::case(problem, draws, nth, seed, solver)?,
+                        )
+                    })?,
+                }
             }
         }
         Ok(cases)
     }
 
     /// Adds a valid input of the user's own, as the case `input`.
-    pub fn add_input(
-        &mut self,
-        problem: &Problem,
-        values: &[Value],
-        solver: &dyn Solver,
-    ) -> Result<()> {
-        let solved = generate::fixed(problem, values, None, &(0..0), solver)?;
+    pub fn add_input(&mut self, problem: &Problem, input: Data, solver: &dyn Solver) -> Result<()> {
+        let solved = fixed::case(
+            problem,
+            &problem.inputs,
+            &crate::problem::Fixed {
+                input,
+                answer: None,
+                span: 0..0,
+            },
+            solver,
+        )?;
         self.push(problem, &(0..0), "input".into(), None, &solved)
     }
 

@@ -28,7 +28,9 @@ impl Solver for Echo {
 }
 
 fn generate(problem: &Problem, seed: u64) -> Result<Cases> {
-    let Reference::Builtin(solver) = &problem.reference;
+    let Reference::Builtin(solver) = &problem.reference else {
+        panic!("not built in")
+    };
     Cases::generate(problem, seed, solver)
 }
 

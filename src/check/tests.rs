@@ -117,7 +117,7 @@ proptest! {
 
     #[test]
     fn any_output_gets_a_short_printable_message(output in vec(any::<u8>(), 0..3000), exact: bool, unordered: bool) {
-        let check = Check { tolerance: None, unordered, exact };
+        let check = Check { tolerance: None, unordered, exact, ..Check::default() };
         let mismatch = compare(&check, Type::parse("int[][]").as_ref(), b"1\n1\n7\n", &output).unwrap();
         prop_assert!(mismatch.message.len() < 400 && !mismatch.message.contains(char::is_control));
         prop_assert!(excerpt(&output, mismatch.actual_at).chars().count() < 2000);

@@ -65,7 +65,7 @@ impl Grader<'_> {
                     judgement,
                     is_fresh,
                 } = judged.unwrap_or_else(|fault| {
-                    let judgement = Judgement::fault(exam, &work.submission, &fault);
+                    let judgement = Judgement::fault(&exam.problem, &work.submission, &fault);
                     faults.push((handin.id.clone(), fault));
                     Judged {
                         fingerprint: String::new(),

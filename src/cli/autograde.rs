@@ -1,15 +1,13 @@
 //! `judge autograde`, which an exported Gradescope autograder runs.
 
 use super::{Common, Exit, output};
-use crate::cache::Cache;
 use crate::class::intake;
 use crate::error::{OrFault, Result};
 use crate::files::write_output;
 use crate::judge::{self, Exam, Options};
-use crate::language::Builder;
+use crate::language::{Builder, Setup};
 use crate::problem;
 use crate::report::gradescope;
-use crate::sandbox::Walls;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -29,16 +27,17 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         .or_fault("cannot read the autograder's settings")?;
     let (slug, seed): (String, u64) =
         serde_json::from_slice(&settings).or_fault("the autograder's settings are damaged")?;
+    let setup = Setup {
+        no_cache: true,
+        no_sandbox: false,
+        may_change_user: true,
+    };
     let exam = Exam::new(
         problem::find(&arguments.secret.join(slug).to_string_lossy())?,
         seed,
+        setup,
     )?;
-    let walls = Walls::require_or_change_user()?;
-    let cache = Cache::open(true)?;
-    if walls.user.is_some() {
-        cache.let_others_pass()?;
-    }
-    let builder = Builder::new(cache, walls, vec![arguments.secret.clone()])?;
+    let builder = Builder::new(setup, vec![arguments.secret.clone()])?;
     let intake = intake::read(
         &arguments.class,
         std::slice::from_ref(&exam.problem),

@@ -4,9 +4,7 @@ use super::{Common, Exit, output};
 use crate::cache::Cache;
 use crate::error::Result;
 use crate::judge::checkup::{self, Finding, State};
-use crate::language::Builder;
 use crate::report::terminal::{BAD, BOLD, GOOD, PLAIN, Screen, WARNING, cell};
-use crate::sandbox::Walls;
 
 /// Try each wall of the sandbox and each language, and say what is missing
 #[derive(clap::Args)]
@@ -19,7 +17,7 @@ pub fn execute(_: &Arguments, common: &Common) -> Result<Exit> {
     show(screen.line(BOLD, "Sandbox"), &walls);
     output::print(&screen)?;
 
-    let builder = Builder::new(cache, Walls::require(common.no_sandbox)?, Vec::new())?;
+    let builder = common.builder(Vec::new())?;
     let languages = checkup::languages(&builder, common.jobs());
     let mut screen = Screen::default();
     show(screen.heading("Languages"), &languages);

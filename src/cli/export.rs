@@ -21,7 +21,7 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let seed = common.seed.map_or_else(super::grade::fresh_seed, Ok)?;
     // Making the cases shows a mistake in the problem here, and not on the first submission.
-    let exam = Exam::new(problem::find(&arguments.problem)?, seed)?;
+    let exam = Exam::new(problem::find(&arguments.problem)?, seed, common.setup())?;
     write_output(
         &arguments.gradescope,
         &gradescope::archive(&exam.problem, seed)?,

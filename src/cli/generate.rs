@@ -22,7 +22,11 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
-    let Exam { cases, .. } = Exam::new(problem::find(&arguments.problem)?, common.seed())?;
+    let Exam { cases, .. } = Exam::new(
+        problem::find(&arguments.problem)?,
+        common.seed(),
+        common.setup(),
+    )?;
     make_output_folder(&arguments.out)?;
     for (index, case) in cases.list().iter().enumerate() {
         write_output(

@@ -56,12 +56,12 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let seed = seed(out, common.seed, earlier_seed)?;
     let private = problems
         .iter()
-        .filter_map(|problem| problem.folder.clone())
+        .filter_map(|problem| problem.folder())
         .chain([arguments.path.clone(), out.clone()]);
     let builder = common.builder(private.collect())?;
     let exams = problems
         .into_iter()
-        .map(|problem| Exam::new(problem, seed))
+        .map(|problem| Exam::new(problem, seed, common.setup()))
         .collect::<Result<Vec<_>>>()?;
     exams
         .iter()

@@ -18,10 +18,9 @@ mod show;
 mod stress;
 mod watch;
 
-use crate::cache::Cache;
 use crate::error::{Error, Result};
-use crate::language::{self, Builder};
-use crate::sandbox::{self, Walls};
+use crate::language::{self, Builder, Setup};
+use crate::sandbox;
 use clap::{Args, Parser, Subcommand};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -99,11 +98,15 @@ impl Common {
         if self.no_sandbox {
             output::warn("--no-sandbox: submissions can read and change your files");
         }
-        Builder::new(
-            Cache::open(self.no_cache)?,
-            Walls::require(self.no_sandbox)?,
-            private,
-        )
+        Builder::new(self.setup(), private)
+    }
+
+    fn setup(&self) -> Setup {
+        Setup {
+            no_cache: self.no_cache,
+            no_sandbox: self.no_sandbox,
+            may_change_user: false,
+        }
     }
 }
 
@@ -139,7 +142,7 @@ pub fn main() -> ExitCode {
 fn execute(Cli { command, common }: Cli) -> Result<Exit> {
     match command {
         Command::List => list::execute(),
-        Command::Show(arguments) => show::execute(&arguments),
+        Command::Show(arguments) => show::execute(&arguments, &common),
         Command::New(arguments) => new::execute(&arguments),
         Command::Completions(arguments) => completions::execute(&arguments),
         Command::Run(arguments) => run::execute(&arguments, &common),

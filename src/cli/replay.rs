@@ -63,9 +63,8 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         }
         let builder = common.builder(
             problem
-                .folder
-                .iter()
-                .cloned()
+                .folder()
+                .into_iter()
                 .chain([arguments.results.clone()])
                 .collect(),
         )?;
@@ -89,7 +88,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
             &recorded.judgement,
             judge::judge(
                 &builder,
-                &Exam::new(problem, results.seed)?,
+                &Exam::new(problem, results.seed, common.setup())?,
                 &submission,
                 &options,
             )?,

@@ -109,23 +109,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let problem = problem::find(&arguments.solution.problem)?;
     let languages = Languages::load()?;
     let submission = arguments.solution.read(&languages)?;
-    let private = problem.folder.iter().cloned().collect();
-    let exam = match (&arguments.input, &arguments.case) {
-        (Some(text), _) => {
-            let values = cases::parse_input(&problem, text)?;
-            Exam::of_input(problem, &values)?
-        }
-        (_, Some(id)) => Exam::new(problem, common.seed())?.select(id)?,
-        _ if arguments.samples => Exam::of_samples(problem)?,
-        _ => Exam::new(problem, common.seed())?,
-    };
-    exam.check_factors(&languages)?;
-    if exam.selected.is_empty() {
-        return Err(Error::input(
-            format!("{} has no samples", exam.problem.slug),
-            "leave out --samples",
-        ));
-    }
+    let private = problem.folder().into_iter().collect();
     let options = Options {
         style: arguments.solution.style,
         all: arguments.all,
@@ -179,7 +163,7 @@ impl Session<'_> {
         let judgement = match judged {
             Ok(judgement) => judgement,
             Err(fault @ Error::Input(_)) => return Err(fault),
-            Err(fault) => Judgement::fault(exam, submission, &fault),
+            Err(fault) => Judgement::fault(&exam.problem, submission, &fault),
         };
         if exam.is_whole && judgement.verdict == Verdict::Accepted {
             solved::record(&exam.problem);

@@ -1,6 +1,6 @@
 //! `judge show`
 
-use super::{Exit, output};
+use super::{Common, Exit, output};
 use crate::error::Result;
 use crate::judge::Exam;
 use crate::language::Languages;
@@ -16,7 +16,7 @@ pub struct Arguments {
     problem: String,
 }
 
-pub fn execute(arguments: &Arguments) -> Result<Exit> {
+pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let exam = Exam::of_samples(problem::find(&arguments.problem)?)?;
     let languages = Languages::load()?;
     output::print(&report::problem::show(&exam, &languages, output::width())?)?;

@@ -38,10 +38,10 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let solution = &arguments.solution;
-    let exam = Exam::of_samples(problem::find(&solution.problem)?)?;
+    let exam = Exam::of_samples(problem::find(&solution.problem)?, common.setup())?;
     stress::require_typed_inputs(&exam)?;
     let submission = solution.read(&Languages::load()?)?;
-    let builder = common.builder(exam.problem.folder.iter().cloned().collect())?;
+    let builder = common.builder(exam.problem.folder().into_iter().collect())?;
     let seed = common.seed.map_or_else(super::grade::fresh_seed, Ok)?;
     let mut screen = Screen::default();
     let (verdict, tried, example) =

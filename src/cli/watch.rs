@@ -8,7 +8,7 @@ use super::{Exit, output};
 use crate::error::{Error, Result};
 use crate::judge::{Exam, Judgement};
 use crate::language::front::SourceFile;
-use crate::language::{Builder, Languages, Submission};
+use crate::language::{Builder, Languages, Setup, Submission};
 use crate::report::terminal::{DIM, GOOD, PLAIN, Screen};
 use crate::text::count;
 use crate::verdict::Verdict;
@@ -58,10 +58,10 @@ impl PartialEq for Save {
 }
 
 /// Ends only on a signal, or when nobody reads the results any more.
-pub fn execute(session: &Session, builder: &Builder, exam: &Exam) -> Result<Exit> {
+pub fn execute(session: &Session, builder: &Builder, exam: &Exam, setup: Setup) -> Result<Exit> {
     let samples = exam
         .is_whole
-        .then(|| Exam::of_samples(exam.problem.clone()))
+        .then(|| Exam::of_samples(exam.problem.clone(), setup))
         .transpose()?
         .filter(|samples| !samples.selected.is_empty());
     let mut judged = None;

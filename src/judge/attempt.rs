@@ -1,6 +1,8 @@
 //! One run of a program on one input, and the verdict that it earns.
 
 use super::Exam;
+use super::checker::{Desk, Ruling, Terms};
+use super::interaction::{self, Exchange};
 use crate::cases;
 use crate::check::{self, Mismatch};
 use crate::error::{Error, Result};
@@ -15,7 +17,9 @@ use std::time::Duration;
 /// A program under a problem's limits.
 pub struct Trial<'a> {
     exam: &'a Exam,
-    runner: Runner<'a>,
+    runner: Runner,
+    /// The problem's checker or interactor, once it has been needed.
+    desk: Option<Desk<'a>>,
 }
 
 pub struct Attempt {
@@ -33,25 +37,35 @@ pub struct Attempt {
     pub printed: Vec<u8>,
     pub stderr: Vec<u8>,
     pub mismatch: Option<Mismatch>,
+    /// The share of the case's points: 0 unless it is accepted, and 1 unless a checker gives less.
+    pub share: f64,
+    /// Of an interactive case.
+    pub transcript: String,
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(exam: &'a Exam, program: &'a Program) -> Self {
-        Self {
-            exam,
-            runner: program.runner(exam.limits(program.language())),
-        }
+    pub fn new(exam: &'a Exam, program: &Program) -> Self {
+        Self::under(exam, program, exam.limits(program.language()))
     }
 
     /// With a CPU limit of at most `cpu`.
-    pub fn hurried(exam: &'a Exam, program: &'a Program, cpu: Duration) -> Self {
+    pub fn hurried(exam: &'a Exam, program: &Program, cpu: Duration) -> Self {
         let limits = exam.limits(program.language());
-        Self {
+        Self::under(
             exam,
-            runner: program.runner(RunLimits {
+            program,
+            RunLimits {
                 cpu: limits.cpu.min(cpu),
                 ..limits
-            }),
+            },
+        )
+    }
+
+    fn under(exam: &'a Exam, program: &Program, limits: RunLimits) -> Self {
+        Self {
+            exam,
+            runner: program.runner(limits),
+            desk: None,
         }
     }
 
@@ -76,63 +90,91 @@ impl<'a> Trial<'a> {
     }
 
     pub fn run_case(&mut self, index: usize) -> Result<Attempt> {
-        self.run(
-            self.exam.cases.input(index)?,
-            self.exam.cases.answer(index)?,
+        let cases = &self.exam.cases;
+        self.run_in(
+            cases.list()[index].group,
+            cases.input(index)?,
+            cases.answer(index)?,
         )
     }
 
     /// `input` is a valid standard input, and `expected` its answer.
     pub fn run(&mut self, input: Vec<u8>, expected: Vec<u8>) -> Result<Attempt> {
+        self.run_in(None, input, expected)
+    }
+
+    fn run_in(
+        &mut self,
+        group: Option<usize>,
+        input: Vec<u8>,
+        expected: Vec<u8>,
+    ) -> Result<Attempt> {
         let problem = &self.exam.problem;
+        let terms = Terms::of(problem, group);
+        if let (None, Some(checker)) = (&self.desk, &problem.check.program) {
+            self.desk = Some(Desk::open(self.exam, checker)?);
+        }
+        if let Some(desk) = self.desk.as_mut().filter(|_| problem.check.interactive) {
+            let Exchange {
+                outcome,
+                rerun,
+                ruling,
+                is_settled,
+                transcript,
+            } = interaction::run(&mut self.runner, desk, &input, &expected, terms)?;
+            let mut failure = self.failure_to_finish(&outcome)?.filter(|_| !is_settled);
+            if let (Some((_, message)), Ending::Idle) = (&mut failure, outcome.usage.ending) {
+                *message += "; flush the output after each line";
+            }
+            let mut attempt = Attempt {
+                transcript,
+                ..Attempt::of(outcome, rerun, input, expected)
+            };
+            attempt.settle(failure, ruling);
+            return Ok(attempt);
+        }
         let function = problem
             .function
             .as_ref()
             .filter(|_| self.runner.program.style == Style::Function);
-        let (outcome, rerun) = match function {
+        let (mut outcome, rerun) = match function {
             Some(_) => self.runner.run_fairly(&wire::encode(
                 &cases::decode(problem, &input).map_err(Error::Judge)?,
             ))?,
             None => self.runner.run_fairly(&input)?,
         };
         let mut failure = self.failure_to_finish(&outcome)?;
-        let Outcome {
-            usage,
-            stdout,
-            stderr,
-            result,
-        } = outcome;
-        let (actual, printed) =
-            match function.map(|function| wire::decode(&function.returns, &result)) {
-                None => (stdout, Vec::new()),
-                Some(Ok(value)) => (cases::encode_answer(&value), stdout),
-                Some(Err(message)) => {
-                    failure.get_or_insert((Verdict::WrongAnswer, message));
-                    (Vec::new(), stdout)
+        let result = std::mem::take(&mut outcome.result);
+        let mut attempt = Attempt::of(outcome, rerun, input, expected);
+        if let Some(function) = function {
+            attempt.printed = std::mem::take(&mut attempt.actual);
+            match wire::decode(&function.returns, &result) {
+                Ok(value) => attempt.actual = cases::encode_answer(&value),
+                Err(message) => drop(failure.get_or_insert((Verdict::WrongAnswer, message))),
+            }
+        }
+        let ruling = match &mut self.desk {
+            _ if failure.is_some() => Ruling::default(),
+            Some(desk) => desk.check(&attempt.input, &attempt.expected, &attempt.actual, terms)?,
+            None => {
+                attempt.mismatch = check::compare(
+                    &problem.check,
+                    problem.answer_type(),
+                    &attempt.expected,
+                    &attempt.actual,
+                );
+                let message = attempt
+                    .mismatch
+                    .as_ref()
+                    .map(|mismatch| mismatch.message.clone());
+                Ruling {
+                    share: message.is_none().then_some(1.0),
+                    message: message.unwrap_or_default(),
                 }
-            };
-        let mismatch = failure
-            .is_none()
-            .then(|| check::compare(&problem.check, problem.answer_type(), &expected, &actual))
-            .flatten();
-        let wrong = mismatch
-            .as_ref()
-            .map(|mismatch| (Verdict::WrongAnswer, mismatch.message.clone()));
-        let (verdict, message) = failure
-            .or(wrong)
-            .unwrap_or((Verdict::Accepted, String::new()));
-        Ok(Attempt {
-            verdict,
-            message,
-            usage,
-            rerun,
-            input,
-            expected,
-            actual,
-            printed,
-            stderr,
-            mismatch,
-        })
+            }
+        };
+        attempt.settle(failure, ruling);
+        Ok(attempt)
     }
 
     /// The verdict of a run that broke a limit or crashed. Memory comes first, as touching it costs time.
@@ -195,6 +237,44 @@ impl<'a> Trial<'a> {
             Ending::Exited(status) => crash(format!("exited with status {status}"))?,
             Ending::Signalled(signal) => crash(describe_signal(signal))?,
         }))
+    }
+}
+
+impl Attempt {
+    fn of(
+        Outcome {
+            usage,
+            stdout,
+            stderr,
+            ..
+        }: Outcome,
+        rerun: bool,
+        input: Vec<u8>,
+        expected: Vec<u8>,
+    ) -> Self {
+        Self {
+            verdict: Verdict::Accepted,
+            message: String::new(),
+            usage,
+            rerun,
+            input,
+            expected,
+            actual: stdout,
+            printed: Vec::new(),
+            stderr,
+            mismatch: None,
+            share: 0.0,
+            transcript: String::new(),
+        }
+    }
+
+    /// How the run ended counts before what it answered.
+    fn settle(&mut self, failure: Option<(Verdict, String)>, ruling: Ruling) {
+        match (failure, ruling.share) {
+            (Some(failure), _) => (self.verdict, self.message) = failure,
+            (None, None) => (self.verdict, self.message) = (Verdict::WrongAnswer, ruling.message),
+            (None, Some(share)) => self.share = share,
+        }
     }
 }
 

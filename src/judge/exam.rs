@@ -1,13 +1,15 @@
 //! A problem together with the cases of one seed.
 
-use crate::cases::{self, Cases, Solved, Solver};
+use super::jury::{Jury, Panel};
+use crate::cases::{self, Cases, Solved};
 use crate::error::{Error, Result};
-use crate::language::{Language, Languages, RunLimits};
-use crate::problem::{Problem, Reference, Value};
+use crate::language::{Language, Languages, RunLimits, Setup};
+use crate::problem::{Data, Problem, Value};
 
 pub struct Exam {
     pub problem: Problem,
     pub cases: Cases,
+    pub jury: Jury,
     /// The cases to run, as indices in case order.
     pub selected: Vec<usize>,
     /// False when only some of the cases are run, so that there is no score.
@@ -15,33 +17,53 @@ pub struct Exam {
 }
 
 impl Exam {
-    pub fn new(problem: Problem, seed: u64) -> Result<Self> {
-        let cases = Cases::generate(&problem, seed, solver(&problem))?;
+    pub fn new(problem: Problem, seed: u64, setup: Setup) -> Result<Self> {
+        let is_whole = !problem.groups.is_empty();
         Ok(Self {
-            selected: (0..cases.list().len()).collect(),
-            problem,
-            cases,
-            is_whole: true,
+            is_whole,
+            ..Self::with(problem, setup, |panel| {
+                Cases::generate(panel.problem, seed, panel)
+            })?
         })
     }
 
-    pub fn of_samples(problem: Problem) -> Result<Self> {
-        let cases = Cases::samples(&problem, solver(&problem))?;
-        Ok(Self {
-            selected: (0..cases.list().len()).collect(),
-            problem,
-            cases,
-            is_whole: false,
-        })
+    pub fn of_samples(problem: Problem, setup: Setup) -> Result<Self> {
+        Self::with(problem, setup, |panel| Cases::samples(panel.problem, panel))
     }
 
     /// The samples, which may be needed to tell a style, and one further input that alone is run.
-    pub fn of_input(problem: Problem, values: &[Value]) -> Result<Self> {
-        let mut exam = Self::of_samples(problem)?;
-        exam.cases
-            .add_input(&exam.problem, values, solver(&exam.problem))?;
-        exam.selected = vec![exam.selected.len()];
+    pub fn of_input(problem: Problem, text: &str, setup: Setup) -> Result<Self> {
+        let input = if problem.inputs.is_empty() {
+            Data::Text(text.into())
+        } else {
+            Data::Values(cases::parse_input(&problem, text)?)
+        };
+        let mut exam = Self::with(problem, setup, |panel| {
+            let mut cases = Cases::samples(panel.problem, panel)?;
+            cases.add_input(panel.problem, input, panel).map(|()| cases)
+        })?;
+        exam.selected.drain(..exam.selected.len() - 1);
         Ok(exam)
+    }
+
+    fn with(
+        problem: Problem,
+        setup: Setup,
+        make: impl FnOnce(&Panel) -> Result<Cases>,
+    ) -> Result<Self> {
+        let jury = Jury::new(setup);
+        let cases = make(&Panel {
+            jury: &jury,
+            problem: &problem,
+            caches: true,
+        })?;
+        Ok(Self {
+            selected: (0..cases.list().len()).collect(),
+            problem,
+            cases,
+            jury,
+            is_whole: false,
+        })
     }
 
     /// Narrows the exam to one case, or to one group.
@@ -95,11 +117,21 @@ impl Exam {
 
     /// Valid values as standard input, with the reference's answer.
     pub fn solve(&self, values: &[Value]) -> Result<Solved> {
-        cases::solve(&self.problem, values, solver(&self.problem))
+        cases::solve(
+            &self.problem,
+            values,
+            &Panel {
+                jury: &self.jury,
+                problem: &self.problem,
+                caches: false,
+            },
+        )
     }
 
     pub fn values_of(&self, input: &[u8]) -> Option<Vec<Value>> {
-        cases::decode(&self.problem, input).ok()
+        cases::decode(&self.problem, input)
+            .ok()
+            .filter(|values| !values.is_empty())
     }
 
     pub fn samples(&self) -> std::ops::Range<usize> {
@@ -112,22 +144,21 @@ impl Exam {
     }
 
     pub fn limits(&self, language: &Language) -> RunLimits {
-        let limits = &self.problem.limits;
-        let factor = limits
-            .time_factors
-            .get(&language.id)
-            .copied()
-            .or(language.time_factor)
-            .unwrap_or(1.0);
-        RunLimits {
-            cpu: limits.time.mul_f64(factor),
-            memory: limits.memory,
-            output: limits.output,
-        }
+        limits(&self.problem, language)
     }
 }
 
-fn solver(problem: &Problem) -> &dyn Solver {
-    let Reference::Builtin(builtin) = &problem.reference;
-    builtin
+pub fn limits(problem: &Problem, language: &Language) -> RunLimits {
+    let limits = &problem.limits;
+    let factor = limits
+        .time_factors
+        .get(&language.id)
+        .copied()
+        .or(language.time_factor)
+        .unwrap_or(1.0);
+    RunLimits {
+        cpu: limits.time.mul_f64(factor),
+        memory: limits.memory,
+        output: limits.output,
+    }
 }

@@ -5,7 +5,7 @@ use crate::check::excerpt;
 use crate::error::Error;
 use crate::language::front::Detected;
 use crate::language::{Language, Program, Rejection, Style, Submission};
-use crate::problem::Scoring;
+use crate::problem::{Problem, Scoring};
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -51,6 +51,7 @@ impl Ran {
             wall_ms: None,
             memory_kib: None,
             rerun: false,
+            share: None,
         };
         Self {
             result,
@@ -88,6 +89,9 @@ pub struct CaseResult {
     /// Its first time was in doubt, so it was run again alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rerun: bool,
+    /// The share of its points that a checker gave an accepted answer, if less than all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<f64>,
 }
 
 /// A failing run, with its long texts cut around the first difference.
@@ -100,16 +104,24 @@ pub struct Failure {
     pub actual: String,
     pub printed: String,
     pub stderr: String,
+    /// Of an interactive case: `<` marks what the submission read, `>` what it wrote.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub transcript: String,
 }
 
 impl Judgement {
     /// A judgement of nothing yet.
-    pub(super) fn new(exam: &Exam, language: &Language, style: Style) -> Self {
-        let limits = exam.limits(language);
-        let scored = exam.problem.groups.iter().filter(|_| exam.is_whole);
+    pub(super) fn new(
+        problem: &Problem,
+        is_whole: bool,
+        language: &Language,
+        style: Style,
+    ) -> Self {
+        let limits = super::exam::limits(problem, language);
+        let scored = problem.groups.iter().filter(|_| is_whole);
         Self {
             format: 1,
-            problem: exam.problem.slug.clone(),
+            problem: problem.slug.clone(),
             language: language.id.clone(),
             style,
             verdict: Verdict::Accepted,
@@ -134,8 +146,8 @@ impl Judgement {
     }
 
     /// The record of a submission that could not be judged.
-    pub fn fault(exam: &Exam, submission: &Submission, cause: &Error) -> Self {
-        let is_function = submission.detect(exam.problem.function.as_ref()) == Detected::Function;
+    pub fn fault(problem: &Problem, submission: &Submission, cause: &Error) -> Self {
+        let is_function = submission.detect(problem.function.as_ref()) == Detected::Function;
         let style = if is_function {
             Style::Function
         } else {
@@ -146,7 +158,7 @@ impl Judgement {
             score: None,
             message: cause.to_string(),
             toolchain_missing: matches!(cause, Error::MissingToolchain(_)),
-            ..Self::new(exam, &submission.language, style)
+            ..Self::new(problem, true, &submission.language, style)
         }
     }
 
@@ -217,14 +229,18 @@ impl Judgement {
                     .filter(|(_, case)| case.group == Some(index))
                     .map(|(result, _)| result)
             };
-            let passed = own()
-                .filter(|case| case.verdict == Verdict::Accepted)
-                .count() as f64
-                / own().count().max(1) as f64;
-            let share = if group.scoring == Scoring::All {
-                passed.floor()
-            } else {
-                passed
+            let shares = || {
+                own().map(|case| {
+                    if case.verdict == Verdict::Accepted {
+                        case.share.unwrap_or(1.0)
+                    } else {
+                        0.0
+                    }
+                })
+            };
+            let share = match group.scoring {
+                Scoring::All => shares().fold(1.0, f64::min),
+                Scoring::Each => shares().sum::<f64>() / own().count().max(1) as f64,
             };
             self.groups.push(GroupResult {
                 name: group.name.clone(),
@@ -247,6 +263,8 @@ impl CaseResult {
             wall_ms: Some(milliseconds(attempt.usage.wall)),
             memory_kib: Some(attempt.usage.memory.kib()),
             rerun: attempt.rerun,
+            share: (attempt.verdict == Verdict::Accepted && attempt.share < 1.0)
+                .then_some(attempt.share),
         }
     }
 
@@ -269,6 +287,7 @@ impl Failure {
             expected: excerpt(&attempt.expected, expected_at),
             actual: excerpt(&attempt.actual, actual_at),
             printed: excerpt(&attempt.printed, 0),
+            transcript: attempt.transcript.clone(),
             stderr: both_ends(&program.in_own_names(&attempt.stderr)),
         }
     }
@@ -286,12 +305,12 @@ fn milliseconds(time: Duration) -> f64 {
 }
 
 /// A compiler's first errors are the ones that matter.
-fn head(text: &str) -> String {
+pub(super) fn head(text: &str) -> String {
     keep(text, 40, 0)
 }
 
 /// Some runtimes name a crash before its trace, and others after.
-fn both_ends(text: &str) -> String {
+pub(super) fn both_ends(text: &str) -> String {
     keep(text, 12, 12)
 }
 

@@ -1,11 +1,14 @@
 //! One submission against one problem. Judging returns data, and prints nothing.
 
 mod attempt;
+mod checker;
 pub mod checkup;
 mod counterexample;
 mod exam;
 mod hints;
+mod interaction;
 mod judgement;
+mod jury;
 mod points;
 pub mod profile;
 pub mod stress;
@@ -13,7 +16,7 @@ pub mod stress;
 pub use attempt::{Attempt, Trial};
 pub use counterexample::{Budget, Counterexample};
 pub use exam::Exam;
-pub use hints::{Hint, HintKind};
+pub use hints::Hint;
 pub use judgement::{CaseResult, Failure, Judgement};
 pub use points::Points;
 
@@ -24,7 +27,7 @@ use crate::parallel;
 use crate::problem::Scoring;
 use crate::verdict::Verdict;
 use judgement::Ran;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -78,7 +81,7 @@ fn judge_once(
     options: &Options,
 ) -> Result<Judgement> {
     let (style, built) = build(builder, exam, submission, options.style)?;
-    let mut judgement = Judgement::new(exam, &submission.language, style);
+    let mut judgement = Judgement::new(&exam.problem, exam.is_whole, &submission.language, style);
     let program = match built {
         Ok(program) => program,
         Err(rejection) => {
@@ -179,12 +182,16 @@ fn run_cases(exam: &Exam, program: &Program, options: &Options) -> Result<Vec<Ra
             .is_none_or(|group| groups[group].scoring == Scoring::All);
         !options.all && stops && first_failure(position).load(Ordering::Relaxed) < position
     };
+    let has_fault = AtomicBool::new(false);
     let run = |trial: &mut Trial, position: usize| -> Result<Option<Ran>> {
-        if is_skipped(position) {
+        // After a fault nothing of this run will count.
+        if is_skipped(position) || has_fault.load(Ordering::Relaxed) {
             return Ok(None);
         }
         let id = &case(position).id;
-        let attempt = trial.run_case(exam.selected[position])?;
+        let attempt = trial
+            .run_case(exam.selected[position])
+            .inspect_err(|_| has_fault.store(true, Ordering::Relaxed))?;
         let is_first = attempt.verdict != Verdict::Accepted
             && first_failure(position).fetch_min(position, Ordering::Relaxed) > position;
         Ok(Some(Ran {
@@ -200,7 +207,7 @@ fn run_cases(exam: &Exam, program: &Program, options: &Options) -> Result<Vec<Ra
         run,
     );
     let settle = |(position, result): (usize, Result<Option<Ran>>)| {
-        let ran = if is_skipped(position) { None } else { result? };
+        let ran = result?.filter(|_| !is_skipped(position));
         let mut ran = ran.unwrap_or_else(|| Ran::skipped(&case(position).id));
         ran.attempt
             .take_if(|_| first_failure(position).load(Ordering::Relaxed) != position);

@@ -21,6 +21,15 @@ const PREPARE_CPU: Duration = Duration::from_secs(300);
 const COMPILE_MEMORY: Size = Size::from_mib(1536);
 const COMPILE_OUTPUT: Size = Size::from_mib(1);
 
+/// How a command wants programs built and run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Setup {
+    pub no_cache: bool,
+    pub no_sandbox: bool,
+    /// With no file wall, root may run submissions as another user.
+    pub may_change_user: bool,
+}
+
 /// Builds programs with this machine's toolchains.
 pub struct Builder {
     pub languages: Languages,
@@ -45,7 +54,16 @@ struct Workshop {
 pub struct Rejection(pub String);
 
 impl Builder {
-    pub fn new(cache: Cache, walls: Walls, mut private: Vec<PathBuf>) -> Result<Self> {
+    pub fn new(setup: Setup, mut private: Vec<PathBuf>) -> Result<Self> {
+        let walls = if setup.may_change_user {
+            Walls::require_or_change_user()
+        } else {
+            Walls::require(setup.no_sandbox)
+        }?;
+        let cache = Cache::open(setup.no_cache)?;
+        if walls.user.is_some() {
+            cache.let_others_pass()?;
+        }
         let languages = Languages::load()?;
         let workshops = languages
             .all()

@@ -11,7 +11,7 @@ mod table;
 mod toolchain;
 mod turns;
 
-pub use build::{Builder, Rejection};
+pub use build::{Builder, Rejection, Setup};
 pub use front::Style;
 pub use gather::Gathered;
 pub use program::{Program, RunLimits, Runner};

@@ -4,7 +4,9 @@ use super::front::{Staged, Style};
 use super::{Language, Toolchain, turns};
 use crate::cache::Entry;
 use crate::error::{Error, Result};
-use crate::sandbox::{Access, Command, Ending, Outcome, Role, Sandbox, Walls};
+use crate::sandbox::{
+    Access, Command, Dialogue, Ending, Outcome, Role, Sandbox, Usage, Walls, converse,
+};
 use crate::size::Size;
 use std::path::Path;
 use std::sync::Arc;
@@ -13,6 +15,7 @@ use std::time::Duration;
 /// A program runs this far past its CPU limit, so that a near miss can be told from a clear one.
 const NEAR_MISS: f64 = 1.2;
 
+#[derive(Clone)]
 pub struct Program {
     toolchain: Arc<Toolchain>,
     build: Entry,
@@ -43,11 +46,13 @@ impl RunLimits {
 }
 
 /// Runs one program under one set of limits. It has a helper of its own.
-pub struct Runner<'a> {
-    pub program: &'a Program,
+pub struct Runner {
+    pub program: Program,
     pub limits: RunLimits,
     access: Access,
     command: Command,
+    /// How many of the command's arguments are the language's.
+    fixed_arguments: usize,
     sandbox: Option<Sandbox>,
 }
 
@@ -73,7 +78,7 @@ impl Program {
         &self.toolchain.language
     }
 
-    pub fn runner(&self, limits: RunLimits) -> Runner<'_> {
+    pub fn runner(&self, limits: RunLimits) -> Runner {
         let language = self.language();
         let mut values = vec![
             (
@@ -106,7 +111,8 @@ impl Program {
             result_stream: self.style == Style::Function,
         };
         Runner {
-            program: self,
+            program: self.clone(),
+            fixed_arguments: command.arguments.len(),
             limits,
             access,
             command,
@@ -152,7 +158,7 @@ impl Program {
     }
 }
 
-impl Runner<'_> {
+impl Runner {
     /// Adds the language's flags for measuring growth.
     pub fn for_profiling(mut self) -> Self {
         let arguments = &mut self.command.arguments;
@@ -161,16 +167,66 @@ impl Runner<'_> {
         self
     }
 
+    /// Lets the program write in one folder. For a problem's own programs only.
+    pub fn writing_to(mut self, folder: &Path) -> Self {
+        self.access.write.push(folder.to_owned());
+        self
+    }
+
+    /// The program's own arguments, from the next run on.
+    pub fn set_arguments(&mut self, arguments: &[String]) {
+        self.command.arguments.truncate(self.fixed_arguments);
+        self.command.arguments.extend_from_slice(arguments);
+    }
+
+    /// Whether the machine's load may have decided how a run ended.
+    pub fn is_doubtful(&self, usage: &Usage) -> bool {
+        match usage.ending {
+            // The kernel's answer to a machine that is out of memory is SIGKILL.
+            Ending::Starved | Ending::Signalled(libc::SIGKILL) => true,
+            _ => usage.cpu > self.limits.cpu && usage.cpu <= self.command.cpu,
+        }
+    }
+
+    /// Runs the program in dialogue with an interactor, and stops it if that rejects it first.
+    pub fn converse(&mut self, interactor: &mut Self, alone: bool) -> Result<Dialogue> {
+        let (mut own, mut other) = (self.take_sandbox()?, interactor.take_sandbox()?);
+        (self.command.patient, interactor.command.patient) = (alone, true);
+        // The interactor must outlast a submission that is idle to the end, however patiently it is timed.
+        let patient = Command {
+            wall: interactor.command.wall + self.command.wall * if alone { 4 } else { 1 },
+            ..interactor.command.clone()
+        };
+        let talk = || {
+            converse(
+                [(&mut own, &self.command), (&mut other, &patient)],
+                |ending| !matches!(ending, Ending::Exited(0 | 7 | 42)),
+            )
+        };
+        let dialogue = if alone {
+            turns::alone(talk)
+        } else {
+            turns::shared(talk)
+        }?;
+        (self.sandbox, interactor.sandbox) = (Some(own), Some(other));
+        if alone && dialogue.outcomes[0].usage.ending == Ending::Starved {
+            Err(too_busy())
+        } else {
+            Ok(dialogue)
+        }
+    }
+
+    fn take_sandbox(&mut self) -> Result<Sandbox> {
+        self.sandbox
+            .take()
+            .map_or_else(|| Sandbox::start(&self.access), Ok)
+    }
+
     /// Runs the program once. A time that the machine's load may have decided is measured again
     /// alone, and the flag says so.
     pub fn run_fairly(&mut self, input: &[u8]) -> Result<(Outcome, bool)> {
         let outcome = turns::shared(|| self.run(input, false))?;
-        let doubtful = match outcome.usage.ending {
-            // The kernel's answer to a machine that is out of memory is SIGKILL.
-            Ending::Starved | Ending::Signalled(libc::SIGKILL) => true,
-            _ => outcome.usage.cpu > self.limits.cpu && outcome.usage.cpu <= self.command.cpu,
-        };
-        if doubtful {
+        if self.is_doubtful(&outcome.usage) {
             Ok((turns::alone(|| self.run(input, true))?, true))
         } else {
             Ok((outcome, false))
@@ -183,16 +239,13 @@ impl Runner<'_> {
     }
 
     fn run(&mut self, input: &[u8], patient: bool) -> Result<Outcome> {
-        let mut sandbox = self
-            .sandbox
-            .take()
-            .map_or_else(|| Sandbox::start(&self.access), Ok)?;
+        let mut sandbox = self.take_sandbox()?;
         self.command.patient = patient;
         let mut outcome = sandbox.run(&self.command, input)?;
         self.sandbox = Some(sandbox);
         match outcome.usage.ending {
             Ending::Starved if patient => {
-                return Err(Error::judge("the machine is too busy to time a case"));
+                return Err(too_busy());
             }
             // The kernel refuses to load arrays that could never fit, and that looks like a crash.
             Ending::Signalled(libc::SIGSEGV)
@@ -204,6 +257,10 @@ impl Runner<'_> {
         }
         Ok(outcome)
     }
+}
+
+fn too_busy() -> Error {
+    Error::judge("the machine is too busy to time a case")
 }
 
 /// The placeholders with which a runtime is told the memory limit.

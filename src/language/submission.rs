@@ -4,7 +4,7 @@ use super::front::{self, Detected, Family, SourceFile};
 use super::{Language, Languages};
 use crate::error::{Error, Result};
 use crate::files::read_limited;
-use crate::problem::Signature;
+use crate::problem::{Code, Signature};
 use crate::size::Size;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -93,10 +93,32 @@ impl Submission {
                 language.name
             )));
         }
-        let mut files = paths
+        let files = paths
             .iter()
             .map(|path| read_source(folder, path))
             .collect::<Result<Vec<_>>>()?;
+        Ok(Self::main_first(language, files))
+    }
+
+    /// One of a problem's own programs.
+    pub fn of_code(code: &Code, languages: &Languages) -> Result<Self> {
+        let mut names = code.files.iter().map(|(name, _)| Path::new(name));
+        let language = names
+            .find_map(|name| languages.of_file(name))
+            .ok_or_else(|| unknown_language(Path::new(&code.path), languages))?;
+        let own = code.files.iter().filter(|(name, _)| {
+            language.is_source(Path::new(name)) || language.is_header(Path::new(name))
+        });
+        let files = own
+            .map(|(name, text)| SourceFile {
+                name: name.clone(),
+                text: text.clone(),
+            })
+            .collect();
+        Ok(Self::main_first(language, files))
+    }
+
+    fn main_first(language: Arc<Language>, mut files: Vec<SourceFile>) -> Self {
         files.sort_by_cached_key(|file| {
             let path = Path::new(&file.name);
             let is_named_main = path
@@ -108,7 +130,7 @@ impl Submission {
                 .is_some_and(|family| front::has_entry_point(family, &file.text));
             (language.is_header(path), !is_named_main, !starts)
         });
-        Ok(Self { language, files })
+        Self { language, files }
     }
 
     pub(super) fn self_test(language: &Arc<Language>) -> Option<Self> {

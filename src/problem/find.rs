@@ -1,10 +1,11 @@
 //! Finds a problem by path or slug, on disk or among those embedded in the binary.
 
-use super::{Problem, load::load};
+use super::{Folder, MAX_CASE, Problem, load::load};
 use crate::diagnostic::{Source, closest};
 use crate::error::{Error, Result};
 use crate::{size::Size, text};
 use include_dir::{Dir, include_dir};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -40,6 +41,9 @@ pub fn find(name: &str) -> Result<Problem> {
                 path: format!("{name}/{FILE}"),
                 text,
             },
+            BUNDLED
+                .get_dir(name)
+                .map_or(Folder::Disk(name.into()), Folder::Bundled),
         )?;
         return Ok(Problem {
             statement: bundled(STATEMENT),
@@ -100,12 +104,13 @@ fn from_disk(file: &Path) -> Result<Problem> {
     let problem = load(
         &slug.map_or("problem".into(), |slug| slug.to_string_lossy()),
         &source,
+        Folder::Disk(folder.clone()),
     )?;
     let statement = folder.join(STATEMENT);
     let statement = statement.is_file().then(|| read(&statement)).transpose()?;
     Ok(Problem {
         statement,
-        folder: Some(folder),
+
         origin: absolute.to_string_lossy().into_owned(),
         ..problem
     })
@@ -139,10 +144,17 @@ pub fn files(problem: &Problem) -> Result<Vec<(String, Vec<u8>)>> {
         .statement
         .iter()
         .map(|text| (STATEMENT.to_owned(), text.clone().into_bytes()));
-    Ok(
-        [(FILE.to_owned(), problem.source.text.clone().into_bytes())]
-            .into_iter()
-            .chain(statement)
-            .collect(),
-    )
+    let mut files: BTreeMap<_, _> = [(FILE.to_owned(), problem.source.text.clone().into_bytes())]
+        .into_iter()
+        .chain(statement)
+        .collect();
+    for name in problem
+        .programs()
+        .into_iter()
+        .flat_map(|code| code.paths())
+        .chain(problem.case_files().map(str::to_owned))
+    {
+        files.insert(name.clone(), problem.home.read(&name, MAX_CASE)?);
+    }
+    Ok(files.into_iter().collect())
 }

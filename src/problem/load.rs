@@ -1,9 +1,9 @@
 //! Checks the text of a problem file into a [`Problem`].
 
-use super::{Check, Input, Limits, Problem, Reference, Signature, Type};
+use super::{Check, Folder, Input, Limits, Problem, Signature, Type};
 use super::{expression::Expression, quantity, raw};
 use crate::diagnostic::Source;
-use crate::error::{OrFault, Result};
+use crate::error::Result;
 use crate::{reference::Builtin, size::Size};
 use std::time::Duration;
 use toml::Spanned;
@@ -11,11 +11,12 @@ use toml::Spanned;
 const MAX_CONDITIONS: usize = 64;
 const MAX_TIME: Duration = Duration::from_secs(600);
 
-pub fn load(slug: &str, source: &Source) -> Result<Problem> {
+pub fn load(slug: &str, source: &Source, home: Folder) -> Result<Problem> {
     let raw = parse(source)?;
-    let mut problem = declaration(slug, source, &raw)?;
+    let mut problem = declaration(slug, source, &raw, home)?;
     source.check_builtin(&raw, &problem.inputs, problem.function.as_ref())?;
     source.plan(&raw, &mut problem)?;
+    problem.seal(&raw)?;
     Ok(problem)
 }
 
@@ -34,28 +35,50 @@ pub(super) fn parse(source: &Source) -> Result<raw::Problem> {
 }
 
 /// The problem without its samples and groups, which are checked against it.
-pub(super) fn declaration(slug: &str, source: &Source, raw: &raw::Problem) -> Result<Problem> {
-    let inputs = source.inputs(&raw.input)?;
+pub(super) fn declaration(
+    slug: &str,
+    source: &Source,
+    raw: &raw::Problem,
+    home: Folder,
+) -> Result<Problem> {
+    let inputs = raw
+        .input
+        .as_ref()
+        .map(|written| source.inputs(written))
+        .transpose()?
+        .unwrap_or_default();
+    if let Some(function) = raw
+        .function
+        .as_ref()
+        .filter(|_| inputs.is_empty() || raw.interactor.is_some())
+    {
+        let cause = "a function needs typed inputs, and an interactive problem has none";
+        return Err(source.error(
+            function.name.span(),
+            cause,
+            "add an [[input]] for each parameter, or remove [function]",
+        ));
+    }
     let function = raw
         .function
         .as_ref()
         .map(|function| source.signature(function, &inputs))
         .transpose()?;
-    let content = serde_json::to_vec(raw).or_fault("cannot hash the problem")?;
     Ok(Problem {
         slug: slug.into(),
         title: raw.title.clone(),
+        order: raw.order,
         statement: None,
         limits: source.limits(&raw.limits)?,
         require: source.conditions(&raw.require, &inputs)?,
-        check: source.check(raw.check.as_ref(), function.as_ref())?,
-        reference: Reference::Builtin(*raw.reference.builtin.get_ref()),
+        check: source.check(raw, function.as_ref(), &home)?,
+        reference: source.reference(raw.reference.as_ref(), &home)?,
         inputs,
         function,
         samples: Vec::new(),
         groups: Vec::new(),
-        hash: blake3::hash(&content).to_hex().to_string(),
-        folder: None,
+        hash: String::new(),
+        home,
         origin: slug.into(),
         source: source.clone(),
     })
@@ -140,15 +163,19 @@ impl Source {
 
     fn check(
         &self,
-        written: Option<&Spanned<raw::Check>>,
+        raw: &raw::Problem,
         function: Option<&Signature>,
+        home: &Folder,
     ) -> Result<Check> {
         let mut check = Check::default();
-        if let Some(written) = written {
+        if let Some(written) = &raw.check {
             let raw::Check {
                 tolerance,
                 unordered,
                 exact,
+                ref source,
+                protocol,
+                ref args,
             } = *written.get_ref();
             if tolerance.is_some_and(|tolerance| !(0.0..1.0).contains(&tolerance)) {
                 return Err(self.error(
@@ -164,10 +191,44 @@ impl Source {
                     "remove one of them",
                 ));
             }
+            if source.is_some() && (exact || unordered || tolerance.is_some()) {
+                return Err(self.error(
+                    written.span(),
+                    "a checker decides alone",
+                    "remove `source`, or the other keys",
+                ));
+            }
+            let program = source
+                .as_ref()
+                .map(|source| self.checker(source, protocol, home))
+                .transpose()?;
             check = Check {
                 tolerance,
                 unordered,
                 exact,
+                program,
+                interactive: false,
+                arguments: args.clone(),
+            };
+        }
+        if let Some(written) = &raw.interactor {
+            if raw.check.is_some() {
+                return Err(self.error(
+                    written.span(),
+                    "an interactor gives the verdict itself",
+                    "remove [check]",
+                ));
+            }
+            let raw::Interactor {
+                source,
+                protocol,
+                args,
+            } = written.get_ref();
+            check = Check {
+                program: Some(self.checker(source, *protocol, home)?),
+                interactive: true,
+                arguments: args.clone(),
+                ..check
             };
         }
         // Languages print floats differently, so their text alone would be unfair.
@@ -184,7 +245,13 @@ impl Source {
         inputs: &[Input],
         function: Option<&Signature>,
     ) -> Result<()> {
-        let builtin = &raw.reference.builtin;
+        let Some(builtin) = raw
+            .reference
+            .as_ref()
+            .and_then(|reference| reference.get_ref().builtin.as_ref())
+        else {
+            return Ok(());
+        };
         let fits = |row: &Input| {
             row.ty == Type::Array(Box::new(Type::Int))
                 && row

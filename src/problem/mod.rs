@@ -5,9 +5,11 @@
 mod bounds;
 mod expression;
 mod find;
+mod folder;
 mod input;
 mod load;
 mod plan;
+mod programs;
 mod quantity;
 mod raw;
 mod shape;
@@ -18,14 +20,21 @@ mod value;
 
 pub use bounds::{Bounds, Ranges};
 pub use find::{files, find, slugs};
-pub use raw::Scoring;
+pub use folder::{Code, Folder};
+pub use raw::{Protocol, Scoring};
 pub use shape::Shape;
 pub use types::{Signature, Type, Value};
 
 use crate::diagnostic::Source;
-use crate::{error::Error, reference::Builtin, size::Size};
+use crate::{
+    error::{Error, OrFault},
+    reference::Builtin,
+    size::Size,
+};
 use expression::Expression;
 use std::{collections::BTreeMap, ops::Range, path::PathBuf, time::Duration};
+
+pub const MAX_CASE: Size = Size::from_mib(64);
 
 /// A place in the problem file, in bytes.
 pub type Span = Range<usize>;
@@ -34,18 +43,20 @@ pub type Span = Range<usize>;
 pub struct Problem {
     pub slug: String,
     pub title: String,
+    /// Its place in a course of problems.
+    pub order: Option<u32>,
     pub statement: Option<String>,
     pub limits: Limits,
+    /// Empty if the problem has only case files or generators.
     pub inputs: Vec<Input>,
     pub function: Option<Signature>,
     pub reference: Reference,
-    pub samples: Vec<Sample>,
+    pub samples: Vec<Fixed>,
     pub groups: Vec<Group>,
     pub check: Check,
     /// Covers all that decides cases and verdicts, and neither comments nor layout.
     pub hash: String,
-    /// `None` for a bundled problem.
-    pub folder: Option<PathBuf>,
+    pub home: Folder,
     /// What [`find`] takes to find this problem again, from any folder.
     pub origin: String,
     require: Vec<Expression>,
@@ -73,6 +84,9 @@ pub struct Input {
 #[derive(Clone, Debug)]
 pub enum Reference {
     Builtin(Builtin),
+    Source(Code),
+    /// Every case comes with its answer, or a checker needs none.
+    None,
 }
 
 /// How an output is compared with the answer.
@@ -82,13 +96,36 @@ pub struct Check {
     pub tolerance: Option<f64>,
     pub unordered: bool,
     pub exact: bool,
+    /// Decides in place of the keys above.
+    pub program: Option<Checker>,
+    /// The program talks to the submission while both run.
+    pub interactive: bool,
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Sample {
-    pub input: Vec<Value>,
-    pub answer: Option<Value>,
+pub struct Checker {
+    pub code: Code,
+    pub protocol: Protocol,
+}
+
+/// A case that does not depend on the seed.
+#[derive(Clone, Debug)]
+pub struct Fixed {
+    pub input: Data,
+    /// Checked against the reference, if there is one.
+    pub answer: Option<Data>,
     pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    /// One for each input.
+    Values(Vec<Value>),
+    Answer(Value),
+    Text(String),
+    /// A name in the problem's folder.
+    File(String),
 }
 
 #[derive(Clone, Debug)]
@@ -99,18 +136,30 @@ pub struct Group {
     /// The problem's inputs, narrowed by the group's `limit`.
     pub inputs: Vec<Input>,
     pub entries: Vec<Entry>,
+    /// Replace the check's own arguments.
+    pub check_arguments: Option<Vec<String>>,
+    /// What a checker writes to `score.txt` for a perfect answer.
+    pub full_score: f64,
     /// The group's `limit` alone.
     narrowed: Vec<Input>,
 }
 
-/// One item of a group's `generate` list.
+/// Some of a group's cases.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub enum Entry {
+    Fixed(Fixed),
+    Drawn(Draws),
+}
+
+/// Cases that depend on the seed.
+#[derive(Clone, Debug)]
+pub struct Draws {
     pub count: usize,
     pub shapes: Vec<Shape>,
     /// The group's inputs, narrowed by the entry's `limit`.
     pub inputs: Vec<Input>,
-    pub literal: Option<Vec<Value>>,
+    /// A program that prints each input, and its arguments.
+    pub generator: Option<(Code, Vec<String>)>,
     pub answer: Option<Value>,
     /// Names the entry's random stream by what the entry says, not by where it stands.
     pub stream: String,
@@ -119,9 +168,94 @@ pub struct Entry {
 
 impl Problem {
     pub fn answer_type(&self) -> Option<&Type> {
-        let Reference::Builtin(builtin) = &self.reference;
-        let declared = self.function.as_ref().map(|function| &function.returns);
-        declared.or(Some(builtin.returns()))
+        match (&self.function, &self.reference) {
+            (Some(function), _) => Some(&function.returns),
+            (None, Reference::Builtin(builtin)) => Some(builtin.returns()),
+            _ => None,
+        }
+    }
+
+    /// Where the problem lies on disk, unless it is bundled.
+    pub fn folder(&self) -> Option<PathBuf> {
+        if let Folder::Disk(folder) = &self.home {
+            Some(folder.clone())
+        } else {
+            None
+        }
+    }
+
+    /// Line ends become `\n`, and a byte order mark goes, so that a file saved on Windows is the same case.
+    pub fn read_case_file(&self, name: &str) -> Result<Vec<u8>, Error> {
+        let bytes = self.home.read(name, MAX_CASE)?;
+        let is_marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
+        let is_from_windows =
+            is_marked || (bytes.contains(&b'\r') && str::from_utf8(&bytes).is_ok());
+        Ok(if is_from_windows {
+            crate::text::decode(&bytes).into_bytes()
+        } else {
+            bytes
+        })
+    }
+
+    /// The reference, the checker and the generators.
+    pub fn programs(&self) -> Vec<&Code> {
+        let reference = if let Reference::Source(code) = &self.reference {
+            Some(code)
+        } else {
+            None
+        };
+        let generators = self.entries().filter_map(|entry| {
+            if let Entry::Drawn(draws) = entry {
+                Some(&draws.generator.as_ref()?.0)
+            } else {
+                None
+            }
+        });
+        reference
+            .into_iter()
+            .chain(self.check.program.iter().map(|checker| &checker.code))
+            .chain(generators)
+            .collect()
+    }
+
+    pub fn case_files(&self) -> impl Iterator<Item = &str> {
+        let fixed = self.entries().filter_map(|entry| {
+            if let Entry::Fixed(fixed) = entry {
+                Some(fixed)
+            } else {
+                None
+            }
+        });
+        let data = self
+            .samples
+            .iter()
+            .chain(fixed)
+            .flat_map(|fixed| [&fixed.input].into_iter().chain(&fixed.answer));
+        data.filter_map(|data| {
+            if let Data::File(name) = data {
+                Some(name.as_str())
+            } else {
+                None
+            }
+        })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.groups.iter().flat_map(|group| &group.entries)
+    }
+
+    /// Sets `hash` from what the problem file says and from every file that it names.
+    fn seal(&mut self, settings: &impl serde::Serialize) -> Result<(), Error> {
+        let mut hasher = blake3::Hasher::new();
+        serde_json::to_writer(&mut hasher, &(settings, self.programs()))
+            .or_fault("cannot hash the problem")?;
+        for name in self.case_files() {
+            hasher
+                .update(name.as_bytes())
+                .update(blake3::hash(&self.read_case_file(name)?).as_bytes());
+        }
+        self.hash = hasher.finalize().to_hex().to_string();
+        Ok(())
     }
 
     /// One line for each input, then one for each condition.

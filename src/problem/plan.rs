@@ -1,6 +1,6 @@
 //! Checks the part of a problem file that says which cases there are: samples and groups.
 
-use super::{Bounds, Entry, Group, Input, Problem, Sample, Value, raw, shape};
+use super::{Bounds, Data, Draws, Entry, Fixed, Group, Input, Problem, Type, Value, raw, shape};
 use crate::diagnostic::{Source, suggest};
 use crate::error::{OrFault, Result};
 use std::collections::HashMap;
@@ -11,40 +11,97 @@ const MAX_GROUPS: usize = 100;
 
 impl Source {
     pub(super) fn plan(&self, raw: &raw::Problem, problem: &mut Problem) -> Result<()> {
-        if !(1..=MAX_GROUPS).contains(&raw.group.get_ref().len()) {
-            let cause = format!("a problem has 1 to {MAX_GROUPS} groups");
-            return Err(self.error(raw.group.span(), cause, "write one [[group]] for each"));
-        }
-        let samples = raw.sample.iter().map(|sample| (1, sample.input.span()));
-        let entries = raw
-            .group
-            .get_ref()
-            .iter()
-            .flat_map(|group| group.generate.get_ref());
-        let mut cases = 0_usize;
-        for (count, span) in
-            samples.chain(entries.map(|e| (e.get_ref().count.unwrap_or(1), e.span())))
-        {
-            cases = cases.saturating_add(count);
-            if cases > MAX_CASES {
-                let cause = format!("a problem has at most {MAX_CASES} cases");
-                return Err(self.error(span, cause, "ask for fewer"));
-            }
+        if raw.group.len() > MAX_GROUPS || (raw.group.is_empty() && raw.sample.is_empty()) {
+            let cause = format!("a problem has samples or groups, and at most {MAX_GROUPS} groups");
+            return Err(self.error(raw.format.span(), cause, "write one [[group]] for each"));
         }
         for sample in &raw.sample {
-            problem.samples.push(Sample {
-                input: self.literal(&sample.input, problem, &problem.inputs)?,
-                answer: self.answer(sample.answer.as_ref(), problem)?,
-                span: sample
-                    .answer
-                    .as_ref()
-                    .map_or(sample.input.span(), Spanned::span),
-            });
+            let raw::Sample {
+                input,
+                stdin,
+                files,
+                answer,
+            } = sample.get_ref();
+            match (
+                files,
+                self.fixed(input, stdin, answer, problem, &problem.inputs)?,
+            ) {
+                (Some(pattern), None) => problem
+                    .samples
+                    .extend(self.case_files(pattern, &problem.home)?),
+                (None, Some(fixed)) => problem.samples.push(fixed),
+                _ => {
+                    return Err(self.error(
+                        sample.span(),
+                        "a sample has one of `input`, `stdin` and `files`",
+                        "write it like `input = { n = 3 }`",
+                    ));
+                }
+            }
         }
-        for group in raw.group.get_ref() {
-            problem.groups.push(self.group(group, problem)?);
+        let mut cases = problem.samples.len();
+        for written in &raw.group {
+            let group = self.group(written, problem)?;
+            let counts = group.entries.iter().map(|entry| {
+                if let Entry::Drawn(draws) = entry {
+                    draws.count
+                } else {
+                    1
+                }
+            });
+            cases = counts.fold(cases, usize::saturating_add);
+            if cases > MAX_CASES {
+                return Err(self.error(
+                    written.name.span(),
+                    format!("a problem has at most {MAX_CASES} cases"),
+                    "ask for fewer",
+                ));
+            }
+            problem.groups.push(group);
         }
         Ok(())
+    }
+
+    /// The case that `input` or `stdin` spells out, if one of them is there.
+    fn fixed(
+        &self,
+        input: &Option<raw::Literal>,
+        stdin: &Option<Spanned<String>>,
+        answer: &Option<Spanned<toml::Value>>,
+        problem: &Problem,
+        inputs: &[Input],
+    ) -> Result<Option<Fixed>> {
+        let (input, span) = match (input, stdin) {
+            (None, None) => return Ok(None),
+            (Some(input), None) => (
+                Data::Values(self.literal(input, problem, inputs)?),
+                input.span(),
+            ),
+            (None, Some(text)) => (Data::Text(text.get_ref().clone()), text.span()),
+            (Some(_), Some(text)) => {
+                return Err(self.error(
+                    text.span(),
+                    "`input` and `stdin` say the same thing",
+                    "remove one",
+                ));
+            }
+        };
+        let is_text = |answer: &&Spanned<toml::Value>| stdin.is_some() && answer.get_ref().is_str();
+        let text = answer
+            .as_ref()
+            .filter(is_text)
+            .and_then(|answer| answer.get_ref().as_str())
+            .map(|text| Data::Text(text.into()));
+        let typed = if text.is_some() {
+            text
+        } else {
+            self.answer(answer.as_ref(), problem)?.map(Data::Answer)
+        };
+        Ok(Some(Fixed {
+            input,
+            answer: typed,
+            span: answer.as_ref().map_or(span, Spanned::span),
+        }))
     }
 
     fn group(&self, raw: &raw::Group, problem: &Problem) -> Result<Group> {
@@ -80,9 +137,9 @@ impl Source {
                 "write it like `points = 40`",
             ));
         }
-        if raw.generate.get_ref().is_empty() {
+        if raw.generate.is_empty() && raw.files.is_empty() {
             return Err(self.error(
-                raw.generate.span(),
+                raw.name.span(),
                 "this group has no cases",
                 "add an entry such as `{ count = 10 }`",
             ));
@@ -90,12 +147,21 @@ impl Source {
         let inputs = self.narrow_all(&problem.inputs, &raw.limit)?;
         let mut entries = Vec::new();
         let mut repeats = HashMap::<String, usize>::new();
-        for written in raw.generate.get_ref() {
+        for pattern in &raw.files {
+            entries.extend(
+                self.case_files(pattern, &problem.home)?
+                    .into_iter()
+                    .map(Entry::Fixed),
+            );
+        }
+        for written in &raw.generate {
             let mut entry = self.entry(written, problem, &inputs)?;
-            // Entries that say the same must still give different cases.
-            let repeat = repeats.entry(entry.stream.clone()).or_default();
-            entry.stream = format!("{name}/{repeat}/{}", entry.stream);
-            *repeat += 1;
+            if let Entry::Drawn(Draws { stream, .. }) = &mut entry {
+                // Entries that say the same must still give different cases.
+                let repeat = repeats.entry(stream.clone()).or_default();
+                *stream = format!("{name}/{repeat}/{stream}");
+                *repeat += 1;
+            }
             entries.push(entry);
         }
         let unbounded = |input: &Input| Input {
@@ -111,6 +177,8 @@ impl Source {
             scoring: raw.scoring,
             inputs,
             entries,
+            check_arguments: None,
+            full_score: 1.0,
             narrowed,
         })
     }
@@ -137,32 +205,53 @@ impl Source {
                 "give each its own entry",
             ));
         }
-        if raw.input.is_some() && (count > 1 || !raw.shape.is_empty() || !raw.limit.is_empty()) {
-            return Err(self.error(
-                span,
-                "a literal `input` is one fixed case",
-                "remove `count`, `shape` and `limit`",
-            ));
+        if let Some(fixed) = self.fixed(&raw.input, &raw.stdin, &raw.answer, problem, inputs)? {
+            if count > 1
+                || !raw.shape.is_empty()
+                || !raw.limit.is_empty()
+                || raw.generator.is_some()
+            {
+                return Err(self.error(
+                    span,
+                    "a literal `input` is one fixed case",
+                    "remove `count`, `shape`, `limit` and `generator`",
+                ));
+            }
+            return Ok(Entry::Fixed(fixed));
         }
+        let generator = raw
+            .generator
+            .as_ref()
+            .map(|path| self.code(path, &problem.home))
+            .transpose()?;
         // Without `count`, so that raising it keeps the cases that there were.
-        let stream = serde_json::to_string(&(&raw.shape, &raw.limit, &raw.answer));
-        Ok(Entry {
+        let stream = match &generator {
+            Some(_) if !raw.shape.is_empty() => {
+                return Err(self.error(
+                    span,
+                    "a generator takes no `shape`",
+                    "pass it `args` instead",
+                ));
+            }
+            Some(code) => serde_json::to_string(&(&code.path, &raw.args, &raw.answer)),
+            None if inputs.is_empty() || !raw.args.is_empty() => {
+                return Err(self.error(
+                    span,
+                    "this entry has nothing to draw from",
+                    "declare an [[input]], or name a `generator` for the `args`",
+                ));
+            }
+            None => serde_json::to_string(&(&raw.shape, &raw.limit, &raw.answer)),
+        };
+        Ok(Entry::Drawn(Draws {
             count,
             shapes: raw.shape.clone(),
             inputs: self.narrow_all(inputs, &raw.limit)?,
-            literal: raw
-                .input
-                .as_ref()
-                .map(|input| self.literal(input, problem, inputs))
-                .transpose()?,
+            generator: generator.map(|code| (code, raw.args.clone())),
             answer: self.answer(raw.answer.as_ref(), problem)?,
-            stream: if raw.input.is_some() {
-                String::new()
-            } else {
-                stream.or_fault("cannot name a stream")?
-            },
+            stream: stream.or_fault("cannot name a stream")?,
             span,
-        })
+        }))
     }
 
     fn literal(
@@ -203,8 +292,12 @@ impl Source {
         written: Option<&Spanned<toml::Value>>,
         problem: &Problem,
     ) -> Result<Option<Value>> {
-        let typed = written.zip(problem.answer_type()).map(|(answer, ty)| {
-            Value::from_json(&json(answer.get_ref()), ty).map_err(|cause| {
+        let typed = written.map(|answer| {
+            let ty = problem
+                .answer_type()
+                .cloned()
+                .unwrap_or_else(|| type_of(answer.get_ref()));
+            Value::from_json(&json(answer.get_ref()), &ty).map_err(|cause| {
                 self.error(
                     answer.span(),
                     cause,
@@ -213,6 +306,19 @@ impl Source {
             })
         });
         typed.transpose()
+    }
+}
+
+/// For an answer in a problem that declares no function.
+fn type_of(value: &toml::Value) -> Type {
+    match value {
+        toml::Value::Boolean(_) => Type::Bool,
+        toml::Value::Integer(_) => Type::Long,
+        toml::Value::Float(_) => Type::Float,
+        toml::Value::Array(items) => {
+            Type::Array(Box::new(items.first().map_or(Type::Long, type_of)))
+        }
+        _ => Type::String,
     }
 }
 

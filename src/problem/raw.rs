@@ -19,17 +19,21 @@ pub struct Problem {
     pub format: Spanned<u32>,
     #[serde(skip_serializing)]
     pub title: String,
+    #[serde(skip_serializing)]
+    pub order: Option<u32>,
     #[serde(default)]
     pub require: Vec<Spanned<String>>,
     #[serde(default)]
     pub limits: Limits,
     pub function: Option<Function>,
-    pub input: Spanned<Vec<Input>>,
-    pub reference: Reference,
+    pub input: Option<Spanned<Vec<Input>>>,
+    pub reference: Option<Spanned<Reference>>,
     pub check: Option<Spanned<Check>>,
+    pub interactor: Option<Spanned<Interactor>>,
     #[serde(default)]
-    pub sample: Vec<Sample>,
-    pub group: Spanned<Vec<Group>>,
+    pub sample: Vec<Spanned<Sample>>,
+    #[serde(default)]
+    pub group: Vec<Group>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -105,7 +109,8 @@ impl Input {
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
-    pub builtin: Spanned<Builtin>,
+    pub builtin: Option<Spanned<Builtin>>,
+    pub source: Option<Spanned<String>>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -116,12 +121,35 @@ pub struct Check {
     pub unordered: bool,
     #[serde(default)]
     pub exact: bool,
+    pub source: Option<Spanned<String>>,
+    pub protocol: Option<Protocol>,
+    #[serde(default)]
+    pub args: Vec<String>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Interactor {
+    pub source: Spanned<String>,
+    pub protocol: Option<Protocol>,
+    #[serde(default)]
+    pub args: Vec<String>,
+}
+
+/// How a checker or an interactor is called, and how it gives its verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Kattis,
+    Testlib,
 }
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sample {
-    pub input: Literal,
+    pub input: Option<Literal>,
+    pub stdin: Option<Spanned<String>>,
+    pub files: Option<Spanned<String>>,
     pub answer: Option<Spanned<toml::Value>>,
 }
 
@@ -134,7 +162,10 @@ pub struct Group {
     pub scoring: Scoring,
     #[serde(default)]
     pub limit: Narrowing,
-    pub generate: Spanned<Vec<Spanned<Entry>>>,
+    #[serde(default)]
+    pub generate: Vec<Spanned<Entry>>,
+    #[serde(default)]
+    pub files: Vec<Spanned<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -158,6 +189,12 @@ pub struct Entry {
     pub limit: Narrowing,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<Literal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdin: Option<Spanned<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generator: Option<Spanned<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<Spanned<toml::Value>>,
 }

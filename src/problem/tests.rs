@@ -16,6 +16,10 @@ pub fn seeded() -> Config {
     }
 }
 
+fn nowhere() -> super::Folder {
+    super::Folder::Disk("none".into())
+}
+
 fn source(text: &str) -> Source {
     Source {
         path: "problem.toml".into(),
@@ -30,7 +34,7 @@ pub fn with_inputs(inputs: &str, generate: &str) -> Problem {
          [[group]]\nname = 'g'\npoints = 1\ngenerate = [{generate}]"
     ));
     let raw = load::parse(&source).unwrap();
-    let mut problem = load::declaration("t", &source, &raw).unwrap();
+    let mut problem = load::declaration("t", &source, &raw, nowhere()).unwrap();
     source.plan(&raw, &mut problem).unwrap();
     problem
 }
@@ -38,7 +42,7 @@ pub fn with_inputs(inputs: &str, generate: &str) -> Problem {
 /// `stone-game` with one edit.
 pub fn edited(from: &str, to: &str) -> Result<Problem, Error> {
     assert!(GAME.contains(from), "{from}");
-    load::load("t", &source(&GAME.replacen(from, to, 1)))
+    load::load("t", &source(&GAME.replacen(from, to, 1)), nowhere())
 }
 
 #[test]
@@ -128,7 +132,7 @@ fn the_manuals_example_loads_and_describes_itself() {
         .nth(1)
         .unwrap()
         .trim_start_matches("toml");
-    let problem = load::load("t", &source(example)).unwrap();
+    let problem = load::load("t", &source(example), nowhere()).unwrap();
     assert_eq!(
         problem.describe_inputs()[0],
         "piles: int[], length 2 to 500, values 1 to 500"
@@ -171,6 +175,6 @@ proptest! {
     #[test]
     fn a_damaged_file_loads_or_is_bad_input(at in 0..GAME.len() - 3, cut in 0_usize..3, junk in "[\\[\\]\"=,.0-9é\n-]{0,3}") {
         let text = format!("{}{junk}{}", &GAME[..at], &GAME[at + cut..]);
-        prop_assert!(matches!(load::load("t", &source(&text)), Ok(_) | Err(Error::Input(_))));
+        prop_assert!(matches!(load::load("t", &source(&text), nowhere()), Ok(_) | Err(Error::Input(_))));
     }
 }

@@ -165,7 +165,9 @@ pub fn counterexample(screen: &mut Screen, example: &Counterexample) {
 
 fn details(screen: &mut Screen, failure: &Failure, verdict: Verdict, title: &str) {
     screen.section(title, &failure.input);
-    if verdict == Verdict::WrongAnswer {
+    if !failure.transcript.is_empty() {
+        screen.section("Transcript (< you read, > you wrote)", &failure.transcript);
+    } else if verdict == Verdict::WrongAnswer {
         screen
             .end_line()
             .put(BOLD, "Output")

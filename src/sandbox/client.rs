@@ -20,7 +20,7 @@ static ENDING: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
 /// A helper with its walls up, which runs one command after another.
 pub struct Sandbox {
-    channel: Channel,
+    pub(super) channel: Channel,
     helper: Helper,
 }
 
@@ -118,19 +118,19 @@ impl Sandbox {
         })
     }
 
-    fn launch(&mut self, command: &Command, descriptors: &[BorrowedFd]) -> Result<()> {
+    pub(super) fn launch(&mut self, command: &Command, descriptors: &[BorrowedFd]) -> Result<()> {
         let request = Request::Run(command.clone());
         self.channel
             .send(&request, descriptors)
             .or_fault("the sandbox's helper died")
     }
 
-    fn stop(&self) {
+    pub(super) fn stop(&self) {
         // If the helper is gone, `finish` says so.
         let _ = self.channel.send(&Request::Stop, &[]);
     }
 
-    fn finish(&mut self) -> Result<Usage> {
+    pub(super) fn finish(&mut self) -> Result<Usage> {
         self.reply()?
             .ok_or_else(|| Error::judge("the sandbox's helper answered out of turn"))
     }
@@ -186,13 +186,13 @@ fn sealed(input: &[u8]) -> io::Result<File> {
 }
 
 /// One output of a program.
-struct Stream {
-    pipe: OwnedFd,
-    bytes: Vec<u8>,
+pub(super) struct Stream {
+    pub(super) pipe: OwnedFd,
+    pub(super) bytes: Vec<u8>,
 }
 
 impl Stream {
-    fn open() -> io::Result<(Self, OwnedFd)> {
+    pub(super) fn open() -> io::Result<(Self, OwnedFd)> {
         let (pipe, writer) = pipe_with(PipeFlags::CLOEXEC)?;
         rustix::io::ioctl_fionbio(&pipe, true)?;
         Ok((
@@ -205,7 +205,7 @@ impl Stream {
     }
 
     /// Reads what is there, and stops soon after `limit`.
-    fn drain(&mut self, limit: usize) -> io::Result<()> {
+    pub(super) fn drain(&mut self, limit: usize) -> io::Result<()> {
         while self.bytes.len() <= limit {
             self.bytes.reserve(4096);
             match rustix::io::read(&self.pipe, rustix::buffer::spare_capacity(&mut self.bytes)) {

@@ -13,6 +13,7 @@
 mod channel;
 mod child;
 mod client;
+mod dialogue;
 mod helper;
 mod landlock;
 mod namespaces;
@@ -22,6 +23,7 @@ mod walls;
 mod watch;
 
 pub use client::{Outcome, Sandbox, wait_for_helpers};
+pub use dialogue::{Dialogue, converse};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use probe::{PROBE_ARGUMENT, escapes, try_to_escape};
 pub use walls::Walls;

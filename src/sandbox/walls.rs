@@ -4,6 +4,7 @@ use super::{Access, Role, Sandbox};
 use crate::error::{Error, Result};
 use crate::size::Size;
 use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
 /// Names the only file walls to use, so that each can be tried alone.
 const CHOICE: &str = "STONEJUDGE_WALLS";
@@ -20,6 +21,11 @@ pub struct Walls {
 impl Walls {
     /// The walls that can be built here. Each is built for real, as some systems refuse only a late step.
     pub fn available() -> Result<Self> {
+        static FOUND: OnceLock<Result<Walls>> = OnceLock::new();
+        FOUND.get_or_init(Self::find).clone()
+    }
+
+    fn find() -> Result<Self> {
         let choice = std::env::var(CHOICE).unwrap_or_else(|_| "landlock,namespaces".into());
         let chosen: Vec<&str> = choice.split(',').collect();
         if let Some(name) = chosen

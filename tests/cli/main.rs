@@ -14,6 +14,7 @@ mod measurement;
 mod overrides;
 mod practice;
 mod profile;
+mod own_problems;
 mod regrade;
 mod report;
 mod run;

@@ -71,7 +71,7 @@ fn stage(job: &Job) -> Result<Staged, String> {
         });
         staged
             .entry
-            .push(class.ok_or("no class has a main method")?);
+            .extend([class.ok_or("no class has a main method")?, "--".into()]);
         return Ok(staged);
     };
     let outline = &job.outlines[job.main];

@@ -37,7 +37,12 @@ public final class Launch implements Thread.UncaughtExceptionHandler {
             throw thrown.getCause();
         }
         // A program ends when its threads do; a function, when it returns.
-        if (arguments.length > 1) exit(0);
+        if (!isProgram(arguments)) exit(0);
+    }
+
+    /** After the class comes either "--" and a program's own arguments, or a method and its types. */
+    private static boolean isProgram(String[] arguments) {
+        return arguments[1].equals("--");
     }
 
     private static void exit(int status) {
@@ -73,14 +78,15 @@ public final class Launch implements Thread.UncaughtExceptionHandler {
     /** Loads the student's class and runs one case. */
     private void runCase(ClassLoader loader, String[] arguments) throws Exception {
         Class<?> owner = loader.loadClass(arguments[0]);
-        if (arguments.length == 1) {
+        if (isProgram(arguments)) {
             Method main;
             try {
                 main = owner.getDeclaredMethod("main", String[].class);
             } catch (NoSuchMethodException absent) {
                 main = owner.getDeclaredMethod("main");
             }
-            call(main, main.getParameterCount() == 0 ? new Object[0] : new Object[] {new String[0]});
+            String[] own = java.util.Arrays.copyOfRange(arguments, 2, arguments.length);
+            call(main, main.getParameterCount() == 0 ? new Object[0] : new Object[] {own});
             return;
         }
         Method method = choose(owner, arguments);

@@ -207,7 +207,7 @@ def run_case(config: dict[str, Any]) -> None:
         scope.update(prelude(global_names(code)))
     if len(config["files"]) > 1:
         sys.path[:0] = [os.path.abspath(os.path.dirname(path)), os.getcwd()]
-    sys.argv = [path]
+    sys.argv[0] = path
     sys.modules.setdefault("judge_launch", sys.modules[__name__])
     sys.modules[module.__name__] = module
     tokens = iter(sys.stdin.buffer.read().split() if function else [])

@@ -1,0 +1,178 @@
+//! Two sandboxed programs that talk to each other through the judge.
+//!
+//! The judge relays every byte, and lets one side see the end of its input only after it has been
+//! told that the other has ended. So the order of the two endings is never a matter of luck, and
+//! neither side is ever hit by SIGPIPE.
+
+use super::client::Stream;
+use super::{Command, Ending, Outcome, Sandbox, Usage};
+use crate::error::{OrFault, Result};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::pipe::{PipeFlags, pipe_with};
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+const WHAT: &str = "cannot relay between two programs";
+
+pub struct Dialogue {
+    pub outcomes: [Outcome; 2],
+    /// The side that ended first.
+    pub first: usize,
+    /// Who spoke, and how far its output had come by then. Nothing after the first ending is here.
+    pub turns: Vec<(usize, usize)>,
+    /// When the last of those bytes came.
+    pub last_word: Duration,
+}
+
+struct Side<'a> {
+    sandbox: &'a mut Sandbox,
+    limit: usize,
+    /// The writing end of its standard input, and how much of the other's output has gone into it.
+    input: Option<OwnedFd>,
+    relayed: usize,
+    streams: [Stream; 2],
+    _held: [OwnedFd; 3],
+    usage: Option<Usage>,
+}
+
+/// Runs both to their end. When side 1 ends in a way that `settles` accepts, side 0 is stopped.
+pub fn converse(
+    [first, second]: [(&mut Sandbox, &Command); 2],
+    settles: impl Fn(Ending) -> bool,
+) -> Result<Dialogue> {
+    let started = Instant::now();
+    let mut sides = [Side::start(first)?, Side::start(second)?];
+    let (mut ended, mut turns, mut last_word) =
+        (Vec::new(), Vec::<(usize, usize)>::new(), Duration::ZERO);
+    while ended.len() < 2 {
+        let replies = wait(&sides)?;
+        // Side 1 goes first, so that it wins a tie: what it has said by then stands.
+        for own in [1, 0] {
+            let side = &mut sides[own];
+            let before = side.streams[0].bytes.len();
+            for stream in &mut side.streams {
+                stream.drain(side.limit).or_fault(WHAT)?;
+            }
+            if side.streams[0].bytes.len() > before && ended.is_empty() {
+                turns.pop_if(|(speaker, _)| *speaker == own);
+                turns.push((own, side.streams[0].bytes.len()));
+                last_word = started.elapsed();
+            }
+        }
+        for own in [1, 0] {
+            let side = &mut sides[own];
+            let flooded = side
+                .streams
+                .iter()
+                .any(|stream| stream.bytes.len() > side.limit);
+            let is_moot = own == 0
+                && ended == [1]
+                && sides[1].usage.is_some_and(|usage| settles(usage.ending));
+            let side = &mut sides[own];
+            if side.usage.is_none() && (replies[own] || flooded || is_moot) {
+                if !replies[own] {
+                    side.sandbox.stop();
+                }
+                let usage = side.sandbox.finish()?;
+                side.usage = Some(if flooded {
+                    Usage {
+                        ending: Ending::OverOutput,
+                        ..usage
+                    }
+                } else {
+                    usage
+                });
+                ended.push(own);
+            }
+        }
+        let [first, second] = &mut sides;
+        first.hear(second)?;
+        second.hear(first)?;
+    }
+    let outcome = |side: Side| {
+        let [stdout, stderr] = side.streams.map(|stream| stream.bytes);
+        side.usage.map(|usage| Outcome {
+            usage,
+            stdout,
+            stderr,
+            result: Vec::new(),
+        })
+    };
+    match sides.map(outcome) {
+        [Some(first), Some(second)] => Ok(Dialogue {
+            outcomes: [first, second],
+            first: ended[0],
+            turns,
+            last_word,
+        }),
+        _ => Err("one did not end").or_fault(WHAT),
+    }
+}
+
+/// Waits for anything to do, and tells which helpers have replied.
+fn wait(sides: &[Side; 2]) -> Result<[bool; 2]> {
+    let (mut waits, mut channels) = (Vec::new(), [None; 2]);
+    for (own, side) in sides
+        .iter()
+        .enumerate()
+        .filter(|(_, side)| side.usage.is_none())
+    {
+        channels[own] = Some(waits.len());
+        waits.push(PollFd::from_borrowed_fd(
+            side.sandbox.channel.as_fd(),
+            PollFlags::IN,
+        ));
+        waits.extend(
+            side.streams
+                .iter()
+                .map(|stream| PollFd::new(&stream.pipe, PollFlags::IN)),
+        );
+        let is_behind = side.relayed < sides[1 - own].streams[0].bytes.len();
+        waits.extend(
+            side.input
+                .as_ref()
+                .filter(|_| is_behind)
+                .map(|input| PollFd::new(input, PollFlags::OUT)),
+        );
+    }
+    retry_on_intr(|| poll(&mut waits, None)).or_fault(WHAT)?;
+    Ok(channels.map(|index| index.is_some_and(|index| !waits[index].revents().is_empty())))
+}
+
+impl<'a> Side<'a> {
+    fn start((sandbox, command): (&'a mut Sandbox, &Command)) -> Result<Self> {
+        let (stdin, input) = pipe_with(PipeFlags::CLOEXEC).or_fault(WHAT)?;
+        rustix::io::ioctl_fionbio(&input, true).or_fault(WHAT)?;
+        let ((out, stdout), (err, stderr)) = (
+            Stream::open().or_fault(WHAT)?,
+            Stream::open().or_fault(WHAT)?,
+        );
+        sandbox.launch(command, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        let limit = usize::try_from(command.output.0).unwrap_or(usize::MAX);
+        Ok(Self {
+            sandbox,
+            limit,
+            input: Some(input),
+            relayed: 0,
+            streams: [out, err],
+            _held: [stdin, stdout, stderr],
+            usage: None,
+        })
+    }
+
+    /// Passes on as much of the other's output as the pipe takes, and then its end.
+    fn hear(&mut self, other: &Self) -> Result<()> {
+        let said = &other.streams[0].bytes;
+        if let Some(input) = self.input.as_ref().filter(|_| self.relayed < said.len()) {
+            match rustix::io::write(input, &said[self.relayed..]) {
+                Ok(length) => self.relayed += length,
+                Err(Errno::AGAIN | Errno::INTR) => {}
+                Err(cause) => return Err(cause).or_fault(WHAT),
+            }
+        }
+        self.input
+            .take_if(|_| other.usage.is_some() && self.relayed == said.len());
+        Ok(())
+    }
+}
