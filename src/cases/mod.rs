@@ -13,9 +13,8 @@ mod sized;
 #[cfg(test)]
 mod tests;
 
-pub use draw::Scale;
 pub use encoding::{decode, decode_answer, encode, encode_answer};
-pub use fresh::{fresh, small_first};
+pub use fresh::small_first;
 pub use generate::{Solved, solve};
 pub use parse::parse_input;
 pub use shrink::shrink;

@@ -12,12 +12,14 @@ pub fn execute() -> Result<Exit> {
 
 /// The local and the bundled problems. A broken one gets a warning, and does not hide the others.
 pub fn problems() -> Vec<Problem> {
-    problem::slugs()
+    let mut problems: Vec<_> = problem::slugs()
         .into_iter()
         .filter_map(|slug| {
             problem::find(&slug)
                 .inspect_err(|cause| output::warn(cause))
                 .ok()
         })
-        .collect()
+        .collect();
+    problems.sort_by_key(|problem: &Problem| problem.order.unwrap_or(u32::MAX));
+    problems
 }

@@ -30,10 +30,10 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let solution = &arguments.solution;
-    let exam = Exam::of_samples(problem::find(&solution.problem)?)?;
+    let exam = Exam::of_samples(problem::find(&solution.problem)?, common.setup())?;
     stress::require_typed_inputs(&exam)?;
     let submission = solution.read(&Languages::load()?)?;
-    let builder = common.builder(exam.problem.folder.iter().cloned().collect())?;
+    let builder = common.builder(exam.problem.folder().into_iter().collect())?;
     let (screen, json, failed) = match judge::build(&builder, &exam, &submission, solution.style)?.1
     {
         Err(rejection) => {

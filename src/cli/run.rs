@@ -4,9 +4,10 @@ use super::{Common, Exit, output, watch};
 use crate::error::{Error, Result};
 use crate::judge::{self, Budget, Exam, Judgement, Options};
 use crate::language::{Builder, Languages, Style, Submission};
+use crate::problem::{self, Problem};
 use crate::report::terminal::Screen;
 use crate::verdict::Verdict;
-use crate::{cases, problem, report, solved};
+use crate::{report, solved};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -109,7 +110,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let problem = problem::find(&arguments.solution.problem)?;
     let languages = Languages::load()?;
     let submission = arguments.solution.read(&languages)?;
-    let private = problem.folder().into_iter().collect();
+    let exam = exam(arguments, problem.clone(), &languages, common);
     let options = Options {
         style: arguments.solution.style,
         all: arguments.all,
@@ -118,11 +119,15 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
             .then_some(Budget::Time(arguments.budget)),
     };
     let session = Session { arguments, options };
-    let builder = common.builder(private);
-    if arguments.watch {
-        return watch::execute(&session, &builder?, &exam);
-    }
-    let judgement = session.judge(builder.as_ref(), &exam, &submission)?;
+    let builder = common.builder(problem.folder().into_iter().collect());
+    let judgement = match exam {
+        Ok(exam) if arguments.watch => {
+            return watch::execute(&session, &builder?, &exam, common.setup());
+        }
+        Ok(exam) => session.judge(builder.as_ref(), &exam, &submission)?,
+        Err(fault @ Error::Input(_)) => return Err(fault),
+        Err(fault) => Judgement::fault(&problem, &submission, &fault),
+    };
     if arguments.json {
         output::print_json(&judgement)?;
     } else {
@@ -133,6 +138,29 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         Verdict::JudgeError => Err(Error::Judge(judgement.message)),
         _ => Ok(Exit::NotAccepted),
     }
+}
+
+/// The cases that the flags ask for.
+fn exam(
+    arguments: &Arguments,
+    problem: Problem,
+    languages: &Languages,
+    common: &Common,
+) -> Result<Exam> {
+    let exam = match (&arguments.input, &arguments.case) {
+        (Some(text), _) => Exam::of_input(problem, text, common.setup())?,
+        (_, Some(id)) => Exam::new(problem, common.seed(), common.setup())?.select(id)?,
+        _ if arguments.samples => Exam::of_samples(problem, common.setup())?,
+        _ => Exam::new(problem, common.seed(), common.setup())?,
+    };
+    exam.check_factors(languages)?;
+    if exam.selected.is_empty() {
+        return Err(Error::input(
+            format!("{} has no samples", exam.problem.slug),
+            "leave out --samples",
+        ));
+    }
+    Ok(exam)
 }
 
 /// How one command judges and shows its solution, once or on every save.

@@ -17,7 +17,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
-    let exam = Exam::of_samples(problem::find(&arguments.problem)?)?;
+    let exam = Exam::of_samples(problem::find(&arguments.problem)?, common.setup())?;
     let languages = Languages::load()?;
     output::print(&report::problem::show(&exam, &languages, output::width())?)?;
     Ok(Exit::Success)

@@ -73,6 +73,7 @@ impl<'a> Trial<'a> {
     pub fn for_profiling(exam: &'a Exam, program: &'a Program, cpu: Duration) -> Self {
         let limits = exam.limits(program.language());
         Self {
+            desk: None,
             exam,
             runner: program
                 .runner(RunLimits {

@@ -1,6 +1,6 @@
 //! Shrinking, with a predicate in place of a program.
 
-use crate::cases::{self, Scale};
+use crate::cases::{self, draw::Scale, fresh::fresh};
 use crate::problem::tests::with_inputs;
 use crate::problem::{Problem, Value, find};
 
@@ -8,7 +8,7 @@ use crate::problem::{Problem, Value, find};
 fn shrunk(problem: &Problem, fails: impl Fn(&[serde_json::Value]) -> bool) -> String {
     let fails = |values: &[Value]| fails(&values.iter().map(Value::to_json).collect::<Vec<_>>());
     let mut large = (0..500).filter_map(|nth| {
-        cases::fresh(
+        fresh(
             problem,
             &Scale {
                 length: 15..=40,
