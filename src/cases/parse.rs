@@ -5,15 +5,38 @@ use crate::error::{Error, Result};
 use crate::problem::{Problem, Value};
 use serde_json::{Deserializer, Value as Json};
 
+/// What stands before an example's input and its output, on LeetCode's two sites.
+const INPUT_HEADINGS: [&str; 4] = ["Input:", "Input\n", "Input\r\n", "输入："];
+const OUTPUT_HEADINGS: [&str; 4] = ["\nOutput:", "\nOutput\n", "\nOutput\r\n", "\n输出："];
+
+/// The values as `name = value` pairs, which [`parse_input`] reads back.
+pub fn spell_input(problem: &Problem, values: &[Value]) -> String {
+    let pairs = problem.inputs.iter().zip(values);
+    let pairs: Vec<_> = pairs
+        .map(|(input, value)| format!("{} = {value}", input.name))
+        .collect();
+    pairs.join(", ")
+}
+
 pub fn parse_input(problem: &Problem, text: &str) -> Result<Vec<Value>> {
-    let spelt = if label(problem, text).is_some() {
-        named(problem, text)
+    if problem.inputs.is_empty() {
+        return Err(Error::input(
+            format!("{} has no typed inputs", problem.slug),
+            "declare them with [[input]]",
+        ));
+    }
+    let bare = without_headings(text);
+    let spelt = if label(problem, bare).is_some() {
+        named(problem, bare)
     } else {
-        positional(problem, text)
+        positional(problem, bare)
     };
     let values = spelt.or_else(|cause| {
         let is_spelt = text.contains(['[', '=', '"']);
-        decode(problem, text.as_bytes()).map_err(|plain| if is_spelt { cause } else { plain })
+        // In plain input, what looks like a heading may be a string's own text.
+        decode(problem, text.as_bytes())
+            .or_else(|_| decode(problem, bare.as_bytes()))
+            .map_err(|plain| if is_spelt { cause } else { plain })
     });
     let values = values.map_err(|cause| {
         let form: Vec<_> = problem
@@ -34,6 +57,20 @@ pub fn parse_input(problem: &Problem, text: &str) -> Result<Vec<Value>> {
         )
     })?;
     Ok(values)
+}
+
+/// The input alone, out of an example that was pasted whole.
+fn without_headings(text: &str) -> &str {
+    let text = text.trim_start();
+    let text = INPUT_HEADINGS
+        .iter()
+        .find_map(|heading| text.strip_prefix(heading))
+        .unwrap_or(text);
+    let end = OUTPUT_HEADINGS
+        .iter()
+        .filter_map(|heading| text.find(heading))
+        .min();
+    text[..end.unwrap_or(text.len())].trim_start()
 }
 
 fn positional(problem: &Problem, mut text: &str) -> Result<Vec<Value>, String> {
@@ -69,10 +106,10 @@ fn named(problem: &Problem, mut text: &str) -> Result<Vec<Value>, String> {
 /// If `text` starts with `name =`, that input's index and the rest.
 fn label<'a>(problem: &Problem, text: &'a str) -> Option<(usize, &'a str)> {
     let (name, rest) = text.split_once('=')?;
-    let name = name.trim().trim_start_matches("Input:").trim_start();
+    let name = name.trim();
     Some((
         problem.inputs.iter().position(|input| input.name == name)?,
-        rest,
+        rest.trim_start(),
     ))
 }
 

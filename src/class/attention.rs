@@ -57,6 +57,68 @@ pub fn case_rates<'a>(results: &'a Results, slug: &str) -> IndexMap<&'a str, Cas
     rates
 }
 
+/// Students who fail one problem in the same way.
+#[derive(Debug, Serialize)]
+pub struct Alike<'a> {
+    pub problem: &'a str,
+    pub verdict: Verdict,
+    pub evidence: String,
+    /// Indices into the results' `students`.
+    pub students: Vec<usize>,
+}
+
+/// The groups of two or more, the largest first.
+pub fn failing_alike(results: &Results) -> Vec<Alike<'_>> {
+    let mut groups = IndexMap::new();
+    for (index, student) in results.students.iter().enumerate() {
+        for judgement in student.submissions.iter().map(|each| &each.judgement) {
+            let Some((sameness, evidence)) = way_of_failing(judgement) else {
+                continue;
+            };
+            let (problem, verdict) = (judgement.problem.as_str(), judgement.verdict);
+            let group = groups
+                .entry((problem, verdict.meaning(), sameness))
+                .or_insert(Alike {
+                    problem,
+                    verdict,
+                    evidence,
+                    students: Vec::new(),
+                });
+            group.students.push(index);
+        }
+    }
+    let mut groups: Vec<_> = groups
+        .into_values()
+        .filter(|group| group.students.len() > 1)
+        .collect();
+    groups.sort_by_key(|group| std::cmp::Reverse(group.students.len()));
+    groups
+}
+
+/// What two failures must share to be the same, and that in words.
+fn way_of_failing(judgement: &Judgement) -> Option<(Vec<&str>, String)> {
+    if judgement.verdict == Verdict::JudgeError {
+        return None;
+    }
+    if let Some(example) = &judgement.counterexample {
+        let evidence = format!("Smallest failing input: {}", example.shown_input());
+        return Some((vec![&example.text], evidence));
+    }
+    let failed = judgement
+        .cases
+        .iter()
+        .filter(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped));
+    let mut sameness: Vec<_> = failed.map(|case| case.id.as_str()).collect();
+    let evidence = format!(
+        "{} failed, first {}: {}",
+        crate::text::count(sameness.len(), "case"),
+        sameness.first()?,
+        judgement.message
+    );
+    sameness.push(&judgement.message);
+    Some((sameness, evidence))
+}
+
 /// The most urgent first.
 pub fn concerns(results: &Results) -> Vec<Concern> {
     let mut all = Vec::new();

@@ -3,6 +3,7 @@
 mod autograde;
 mod completions;
 mod doctor;
+mod explain;
 mod export;
 mod generate;
 mod grade;
@@ -16,6 +17,7 @@ mod replay;
 mod run;
 mod show;
 mod stress;
+mod typed_input;
 mod watch;
 
 use crate::error::{Error, Result};
@@ -46,6 +48,7 @@ enum Command {
     Run(run::Arguments),
     Stress(stress::Arguments),
     Profile(profile::Arguments),
+    Explain(explain::Arguments),
     Grade(grade::Arguments),
     Merge(merge::Arguments),
     Replay(replay::Arguments),
@@ -148,6 +151,7 @@ fn execute(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Run(arguments) => run::execute(&arguments, &common),
         Command::Stress(arguments) => stress::execute(&arguments, &common),
         Command::Profile(arguments) => profile::execute(&arguments, &common),
+        Command::Explain(arguments) => explain::execute(&arguments, &common),
         Command::Grade(arguments) => grade::execute(&arguments, &common),
         Command::Merge(arguments) => merge::execute(&arguments),
         Command::Replay(arguments) => replay::execute(&arguments, &common),

@@ -12,6 +12,10 @@ pub fn print(screen: &Screen) -> Result<()> {
     write(anstream::stdout(), &screen.to_string())
 }
 
+pub fn print_page(html: &str) -> Result<()> {
+    write(std::io::stdout(), html)
+}
+
 pub fn print_json(value: &impl Serialize) -> Result<()> {
     write(std::io::stdout(), &json(value)?)
 }

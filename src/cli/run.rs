@@ -27,7 +27,7 @@ pub struct Arguments {
     /// Run only this case, such as small/7, or this group
     #[arg(long, value_name = "ID", conflicts_with = "input")]
     case: Option<String>,
-    /// Run only this input, spelt as on LeetCode or as standard input
+    /// Run only this input, spelt as on LeetCode or as standard input; `-` reads standard input
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     input: Option<String>,
     /// Go on after a group's first failure
@@ -148,7 +148,9 @@ fn exam(
     common: &Common,
 ) -> Result<Exam> {
     let exam = match (&arguments.input, &arguments.case) {
-        (Some(text), _) => Exam::of_input(problem, text, common.setup())?,
+        (Some(text), _) => {
+            Exam::of_input(problem, &super::typed_input::read(text)?, common.setup())?
+        }
         (_, Some(id)) => Exam::new(problem, common.seed(), common.setup())?.select(id)?,
         _ if arguments.samples => Exam::of_samples(problem, common.setup())?,
         _ => Exam::new(problem, common.seed(), common.setup())?,

@@ -5,6 +5,7 @@ use crate::cases::{self, Weight};
 use crate::error::Result;
 use crate::language::Program;
 use crate::problem::Value;
+use crate::reference::line::{Line, game_row};
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -33,6 +34,8 @@ pub struct Counterexample {
     /// The input as `--input` takes it.
     pub text: String,
     pub small: bool,
+    /// The best play, for a small input of the ends game.
+    pub line: Option<Line>,
     /// It is one of the cases that carry points.
     pub secret: bool,
     /// The program does not fail on it every time.
@@ -96,6 +99,15 @@ impl Counterexample {
         }))
     }
 
+    /// As `--input` takes it, or an excerpt if that is long.
+    pub fn shown_input(&self) -> &str {
+        if self.text.len() <= 200 {
+            &self.text
+        } else {
+            &self.run.input
+        }
+    }
+
     pub fn of(exam: &Exam, program: &Program, values: &[Value], attempt: &Attempt) -> Result<Self> {
         let problem = &exam.problem;
         let answer = |bytes: &[u8]| match problem.answer_type() {
@@ -104,9 +116,10 @@ impl Counterexample {
             }
             None => str::from_utf8(bytes).map_or(Json::Null, |text| text.trim_end().into()),
         };
-        let named = || problem.inputs.iter().map(|input| &input.name).zip(values);
+        let small = Weight::of(values).items <= SMALL;
+        let named = problem.inputs.iter().map(|input| &input.name).zip(values);
         Ok(Self {
-            input: named()
+            input: named
                 .map(|(name, value)| (name.clone(), value.to_json()))
                 .collect(),
             expected: answer(&attempt.expected),
@@ -116,11 +129,11 @@ impl Counterexample {
                 Json::Null
             },
             verdict: attempt.verdict,
-            text: named()
-                .map(|(name, value)| format!("{name} = {value}"))
-                .collect::<Vec<_>>()
-                .join(", "),
-            small: Weight::of(values).items <= SMALL,
+            text: cases::spell_input(problem, values),
+            small,
+            line: game_row(problem, values)
+                .filter(|_| small)
+                .map(|row| Line::of(&row)),
             secret: exam.cases.is_secret(&attempt.input)?,
             flaky: false,
             run: Failure::of("input", attempt, program),

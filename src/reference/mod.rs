@@ -1,6 +1,7 @@
 //! The built-in reference solvers, which give the right answers without running a program.
 
 mod ends_game;
+pub mod line;
 
 use crate::cases::{self, Solver};
 use crate::error::{Error, Result};
@@ -34,23 +35,23 @@ impl Builtin {
 
 impl Solver for Builtin {
     fn solve(&self, _input: &[u8], values: &[Value]) -> Result<Vec<u8>> {
-        let number = |item: &Value| {
-            if let Value::Int(number) = item {
-                Some(*number)
-            } else {
-                None
-            }
-        };
-        let row: Option<Vec<_>> = match values {
-            [Value::Array(items)] => items.iter().map(number).collect(),
-            _ => None,
-        };
-        let lead =
-            ends_game::lead(&row.ok_or_else(|| Error::judge("the reference takes one int[]"))?);
+        let row = row_of(values).ok_or_else(|| Error::judge("the reference takes one int[]"))?;
+        let lead = ends_game::lead(&row);
         Ok(cases::encode_answer(&match self {
             Self::Wins => Value::Bool(lead >= 0),
             Self::WinsStrictly => Value::Bool(lead > 0),
             Self::Lead => Value::Int(lead),
         }))
+    }
+}
+
+fn row_of(values: &[Value]) -> Option<Vec<i64>> {
+    let number = |item: &Value| match item {
+        Value::Int(number) => Some(*number),
+        _ => None,
+    };
+    match values {
+        [Value::Array(items)] => items.iter().map(number).collect(),
+        _ => None,
     }
 }

@@ -132,6 +132,9 @@ pub fn submission(judgement: &Judgement) -> String {
     {
         page.paragraph(format!("A small input that it fails on: {}", example.text));
         page.line(format!("  {}", example.run.message));
+        if let Some(line) = &example.line {
+            page.line(format!("  Best play (A moves first): {line}"));
+        }
     }
     if judgement.failure.is_some() {
         page.section("Cases", &tally(judgement));

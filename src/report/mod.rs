@@ -1,6 +1,7 @@
 //! Results as people and programs read them: terminal text, JSON, CSV and HTML.
 
 pub mod class_table;
+pub mod explain;
 pub mod feedback;
 pub mod gradebook;
 pub mod gradescope;

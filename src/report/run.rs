@@ -145,9 +145,7 @@ fn extremes(screen: &mut Screen, judgement: &Judgement) {
 pub fn counterexample(screen: &mut Screen, example: &Counterexample) {
     let is_shrunk = [Verdict::WrongAnswer, Verdict::RuntimeError].contains(&example.verdict);
     let mut run = example.run.clone();
-    if example.text.len() <= 200 {
-        run.input.clone_from(&example.text);
-    }
+    run.input = example.shown_input().to_owned();
     details(
         screen,
         &run,
@@ -158,6 +156,9 @@ pub fn counterexample(screen: &mut Screen, example: &Counterexample) {
             "Input"
         },
     );
+    if let Some(line) = &example.line {
+        screen.section("Best play (A moves first)", &line.to_string());
+    }
     if example.flaky {
         screen.end_line().line(WARNING, "It fails on this input only sometimes: look for uninitialised memory, randomness or a race.");
     }

@@ -142,6 +142,8 @@ pub enum Key {
     Tab = 9,
     Enter = 13,
     Escape = 27,
+    ArrowLeft = 37,
+    ArrowRight = 39,
 }
 
 impl Drop for Browser {

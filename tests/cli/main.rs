@@ -4,6 +4,7 @@ mod browser;
 mod containment;
 mod deploy;
 mod doctor;
+mod explain;
 mod faults;
 mod feedback;
 mod grade;

@@ -125,3 +125,73 @@ fn the_report_says_what_to_look_at_first() {
     );
     assert_eq!(browser.texts(".histogram li")[0], "40–9%");
 }
+
+#[test]
+fn the_report_groups_those_who_fail_in_the_same_way() {
+    if !have(&["python3", "chromium"]) {
+        return;
+    }
+    let floods = "while True: print('x' * 9999)\n";
+    let workspace = graded(&[
+        ("sample-1/tiny.py", floods),
+        ("sample-2/tiny.py", floods),
+        ("sample-3/tiny.py", "print('true')\n"),
+        ("sample-4/tiny.py", "print(True)\n"),
+        ("sample-5/tiny.py", "print('tr' + 'ue')\n"),
+        ("sample-6/tiny.py", TINY_IN_PYTHON),
+        ("sample-7/tiny.py", "print(int(input() == '2'))\n"),
+    ]);
+    let mut browser = Browser::open(&workspace, REPORT);
+    assert_eq!(
+        browser.texts("#alike .link"),
+        ["sample-3", "sample-4", "sample-5", "sample-1", "sample-2"]
+    );
+    assert_eq!(browser.texts("#alike .badge"), ["WA", "OLE"]);
+    browser.focus("#alike .link");
+    browser.press(Key::Enter);
+    let shown = &browser.texts(".counterexample")[0];
+    assert!(
+        shown.contains("nums = [0,1,0]") && shown.contains("B wins 1 to 0"),
+        "{shown}"
+    );
+    browser.press(Key::Escape);
+    browser.focus("#students tbody tr:last-child button");
+    browser.press(Key::Enter);
+    assert!(
+        browser
+            .texts("dialog .message")
+            .iter()
+            .any(|text| text.starts_with("Hint: "))
+    );
+}
+
+#[test]
+fn the_report_shows_a_pair_side_by_side_and_who_is_not_graded() {
+    if !have(&["python3", "chromium"]) {
+        return;
+    }
+    let [original, copy] = ["independent/fusion.py", "copies/fusion.renamed.py"].map(|name| {
+        std::fs::read_to_string(repository("tests/data/similarity").join(name)).unwrap()
+    });
+    let workspace = graded(&[
+        ("sample-1/tiny.py", &original),
+        ("sample-2/tiny.py", &copy),
+        ("sample-3/tiny.py", TINY_IN_PYTHON),
+        ("sample-4/tiny.py", "print(input() == '3')\n"),
+        ("sample-5/tiny.pdf", "%PDF"),
+    ]);
+    let mut browser = Browser::open(&workspace, REPORT);
+    assert_eq!(browser.texts("#attention .not-graded .link"), ["sample-5"]);
+    assert!(browser.texts("#attention .not-graded .message")[0].contains("tiny.pdf"));
+    browser.focus("#similar .link");
+    browser.press(Key::Enter);
+    assert_eq!(browser.texts(".pair h3"), ["sample-1", "sample-2"]);
+    for (side, source) in [(1, original), (2, copy)] {
+        let side = format!(".pair > :nth-child({side})");
+        assert_eq!(
+            browser.texts(&format!("{side} li")),
+            source.lines().collect::<Vec<_>>()
+        );
+        assert!(!browser.texts(&format!("{side} mark")).is_empty());
+    }
+}

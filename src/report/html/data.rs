@@ -1,9 +1,9 @@
 //! The JSON that the report's scripts read. Long lists hold arrays, which are smaller than objects.
 
 use crate::check::diff;
-use crate::class::attention::{case_rates, concerns};
+use crate::class::attention::{case_rates, concerns, failing_alike};
 use crate::class::{GradedProblem, GradedSubmission, Passage, Results, SimilarPair, Student};
-use crate::judge::CaseResult;
+use crate::judge::{CaseResult, Counterexample};
 use crate::verdict::Verdict;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -20,6 +20,7 @@ pub fn overview(results: &Results) -> Value {
         "problems": Value::from_iter(results.problems.iter().map(|each| problem(results, each))),
         "students": Value::from_iter(results.students.iter().map(|each| row(results, each))),
         "concerns": concerns(results),
+        "alike": failing_alike(results),
         "pairs": Value::from_iter(results.similarity.iter().filter_map(|each| pair(&places, each))),
         "notes": results.notes,
         "toolchains": results.toolchains,
@@ -110,9 +111,19 @@ fn submission(submission: &GradedSubmission) -> Value {
         "limits": judgement.limits,
         "cases": Value::from_iter(ran().map(case)),
         "skipped": judgement.cases.len() - ran().count(),
+        "counterexample": judgement.counterexample.as_ref().map(counterexample),
         "failure": judgement.failure,
         "diff": judgement.failure.as_ref().map(|failure| diff(&failure.expected, &failure.actual)),
         "compiler": judgement.compiler_output,
         "sources": submission.sources,
+    })
+}
+
+fn counterexample(example: &Counterexample) -> Value {
+    json!({
+        "input": example.shown_input(),
+        "message": example.run.message,
+        "play": example.line.as_ref().map(ToString::to_string),
+        "flaky": example.flaky,
     })
 }

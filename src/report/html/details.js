@@ -30,7 +30,7 @@ function openStudent(index, slug) {
 }
 
 // What is shown of a submission, in order. Another kind of evidence is one more function here.
-const SUBMISSION_PARTS = [outcome, firstFailure, ({ sources }) => sources.map((source) => listing(source)), timings];
+const SUBMISSION_PARTS = [outcome, smallestFailure, firstFailure, ({ sources }) => sources.map((source) => listing(source)), timings];
 
 const titled = (title, content) => content && el("div", el("h4", title), content);
 const verbatim = (title, text) => titled(title, text && el("pre", text));
@@ -46,6 +46,17 @@ function outcome({ problem, verdict, meaning, score, max, file, language, style,
     rest.hints.map((hint) => el("p.message", `Hint: ${hint}`)),
     verbatim("Compiler output", rest.compiler),
   ];
+}
+
+function smallestFailure({ counterexample }) {
+  if (!counterexample) return null;
+  const { input, message, play, flaky } = counterexample;
+  return el(
+    "div.counterexample",
+    verbatim("Smallest failing input found", input),
+    el("p.message", message, flaky && " (only on some runs)"),
+    play && el("p.quiet", `Best play (A moves first): ${play}`),
+  );
 }
 
 function firstFailure({ failure, diff }) {

@@ -1,14 +1,11 @@
-// The report's data and the elements that every view is made of. A string only ever becomes a text node.
+// The elements that every view is made of. A string only ever becomes a text node.
 
 const $ = (selector) => document.querySelector(selector);
 const block = (id) => JSON.parse(document.getElementById(id).textContent);
-const { problems, students, concerns, pairs, ...course } = block("class");
 
-const titleOf = (slug) => problems.find((problem) => problem.slug === slug)?.title ?? slug;
 const round = (number) => Math.round(number * 100) / 100;
 const percent = (share) => `${Math.round(share * 100)}%`;
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-const maxTotal = round(problems.reduce((sum, problem) => sum + problem.max, 0));
 
 /** Appends nodes, texts and lists of them. Null, false and "" are left out. */
 function fill(parent, ...children) {

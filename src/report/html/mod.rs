@@ -10,30 +10,44 @@ use crate::error::{OrFault, Result};
 use crate::text::printable;
 use serde_json::Value;
 
-const PAGE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("style.css");
 const SCRIPT: &str = concat!(
-    include_str!("elements.js"),
+    include_str!("class.js"),
     include_str!("details.js"),
     include_str!("overview.js")
 );
 
 pub fn render(results: &Results) -> Result<String> {
+    let students = results.students.iter().enumerate();
+    let details =
+        students.map(|(index, student)| (format!("student-{index}"), data::details(student)));
+    let overview = ("class".to_owned(), data::overview(results));
+    assemble(
+        include_str!("page.html"),
+        SCRIPT,
+        std::iter::once(overview).chain(details),
+    )
+}
+
+/// Fills a page's template with the shared style and elements, its script, and its data by id.
+pub(super) fn assemble(
+    template: &str,
+    script: &str,
+    blocks: impl IntoIterator<Item = (String, Value)>,
+) -> Result<String> {
     let mut html = String::new();
-    embed(&mut html, "class", data::overview(results))?;
-    for (index, student) in results.students.iter().enumerate() {
-        embed(
-            &mut html,
-            &format!("student-{index}"),
-            data::details(student),
-        )?;
+    for (id, value) in blocks {
+        embed(&mut html, &id, value)?;
     }
     // No text can hold its own digest, so no user's text can hold the nonce.
     let nonce = blake3::hash(html.as_bytes()).to_hex();
-    let page = PAGE
+    let page = template
+        .replace("{{policy}}", include_str!("policy.html").trim_end())
         .replace("{{nonce}}", &nonce)
-        .replace("{{style}}", STYLE)
-        .replace("{{script}}", SCRIPT);
+        .replace("{{style}}", include_str!("style.css"))
+        .replace(
+            "{{script}}",
+            &[include_str!("elements.js"), script].concat(),
+        );
     let (before, after) = page.split_once("{{data}}").unwrap_or((&page, ""));
     html.insert_str(0, before);
     html.push_str(after);

@@ -95,6 +95,20 @@ function studentTable() {
   return [el("div.card.scrolls", el("table", el("thead", el("tr", headings)), body)), rest];
 }
 
+function failingAlike() {
+  if (!alike.length) return none("No two students fail in the same way.");
+  const draw = ({ problem, verdict, evidence, students: members }) => {
+    const names = el("p.chips");
+    return [
+      el("h3", badge(verdict), ` ${count(members.length, "student")} `, quiet(titleOf(problem))),
+      el("p.message", evidence),
+      names,
+      firstOf(12, members, (index) => studentLink(index, problem), names),
+    ];
+  };
+  return el("div.card", shortList(6, alike, draw));
+}
+
 function histogram() {
   if (!totals.length || !maxTotal) return none("Nobody has a total.");
   const bins = Array(10).fill(0);
@@ -138,7 +152,7 @@ function fileNotes() {
 }
 
 // By the id of its element in page.html. Another view of the class is one more entry here and there.
-const SECTIONS = { figures, attention, students: studentTable, scores: histogram, cases: failureRates, similar: similarPairs, notes: fileNotes };
+const SECTIONS = { figures, attention, students: studentTable, alike: failingAlike, scores: histogram, cases: failureRates, similar: similarPairs, notes: fileNotes };
 
 for (const [id, draw] of Object.entries(SECTIONS)) {
   const heading = fill($(`#${id}`), draw()).querySelector("h2");

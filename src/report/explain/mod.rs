@@ -1,0 +1,71 @@
+//! The reference's answer to one input, and for the ends game how it comes about.
+
+mod text;
+
+use super::html;
+use crate::error::Result;
+use crate::judge::Exam;
+use crate::problem::Value;
+use crate::reference::line::{self, Line};
+use crate::{cases, text as words};
+use serde::Serialize;
+
+/// A longer row's table is too wide to read.
+const LONGEST_WITH_TABLE: usize = 16;
+const LONGEST_INPUT: usize = 200;
+
+#[derive(Serialize)]
+pub struct Explanation {
+    title: String,
+    input: String,
+    answer: String,
+    game: Option<Game>,
+}
+
+#[derive(Serialize)]
+struct Game {
+    row: Vec<i64>,
+    table: Option<Vec<Vec<i64>>>,
+    line: Line,
+    outcome: String,
+}
+
+impl Explanation {
+    pub fn of(exam: &Exam, values: &[Value]) -> Result<Self> {
+        let problem = &exam.problem;
+        let answer = exam.solve(values)?.answer;
+        let typed = problem
+            .answer_type()
+            .and_then(|kind| cases::decode_answer(kind, &answer));
+        let mut input = cases::spell_input(problem, values);
+        if let Some((cut, _)) = input.char_indices().nth(LONGEST_INPUT) {
+            input.replace_range(cut.., "…");
+        }
+        Ok(Self {
+            title: problem.title.clone(),
+            input,
+            answer: typed.map_or_else(
+                || words::decode(&answer).trim_end().to_owned(),
+                |value| value.to_string(),
+            ),
+            game: line::game_row(problem, values).map(|row| {
+                let line = Line::of(&row);
+                Game {
+                    table: (row.len() <= LONGEST_WITH_TABLE).then(|| line::table(&row)),
+                    outcome: line.outcome(),
+                    line,
+                    row,
+                }
+            }),
+        })
+    }
+
+    /// One file that works offline.
+    pub fn page(&self) -> Result<String> {
+        html::assemble(
+            include_str!("page.html"),
+            include_str!("steps.js"),
+            [("explanation".to_owned(), serde_json::json!(self))],
+        )
+    }
+}
