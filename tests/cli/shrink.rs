@@ -216,3 +216,34 @@ fn hints_need_evidence() {
         }
     }
 }
+
+#[test]
+fn the_readmes_failure_is_what_the_judge_prints() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let readme = std::fs::read_to_string(repository("README.md")).unwrap();
+    let (command, shown) = readme
+        .split("```console\n$ judge ")
+        .nth(1)
+        .unwrap()
+        .split_once('\n')
+        .unwrap();
+    let arguments: Vec<_> = command.split(' ').chain(["--budget", "600"]).collect();
+    let reply = Reply::of(
+        Workspace::new()
+            .command(&arguments)
+            .current_dir(repository(""))
+            .output()
+            .unwrap(),
+    );
+    reply.expect(
+        1,
+        &shown
+            .split("```")
+            .next()
+            .unwrap()
+            .split("\n\n")
+            .collect::<Vec<_>>(),
+    );
+}
