@@ -13,6 +13,7 @@ mod programs;
 mod quantity;
 mod raw;
 mod shape;
+mod solutions;
 #[cfg(test)]
 pub mod tests;
 mod types;
@@ -23,6 +24,7 @@ pub use find::{files, find, slugs};
 pub use folder::{Code, Folder};
 pub use raw::{Protocol, Scoring};
 pub use shape::Shape;
+pub use solutions::{Solution, solutions};
 pub use types::{Signature, Type, Value};
 
 use crate::diagnostic::Source;
