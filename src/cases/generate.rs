@@ -2,7 +2,7 @@
 
 use super::{Solver, draw, encode, encode_answer, random::Random};
 use crate::check::{self, Mismatch};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::problem::{Draws, Problem, Reference, Span, Value};
 use std::collections::BTreeMap;
 
@@ -45,17 +45,21 @@ pub fn checked(
             if let Some(Mismatch { message, .. }) = claimed.and_then(|claimed| {
                 check::compare(&problem.check, problem.answer_type(), &answer, &claimed)
             }) {
-                let cause = format!("the answer to {what} disagrees with the reference: {message}");
-                return Err(problem.error(
-                    span,
-                    &cause,
-                    "correct the answer, or check the input and the reference",
-                ));
+                return Err(disagrees(problem, (what, span), &message));
             }
             answer
         }
     };
     Ok(Solved { input, answer })
+}
+
+/// The mistake of a given answer that the reference contradicts.
+pub fn disagrees(problem: &Problem, (what, span): (&str, &Span), message: &str) -> Error {
+    problem.error(
+        span,
+        &format!("the answer to {what} disagrees with the reference: {message}"),
+        "correct the answer, or check the input and the reference",
+    )
 }
 
 /// The `nth` case of `entry`.

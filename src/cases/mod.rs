@@ -15,7 +15,7 @@ mod tests;
 
 pub use encoding::{decode, decode_answer, encode, encode_answer};
 pub use fresh::small_first;
-pub use generate::{Solved, solve};
+pub use generate::{Solved, disagrees, solve};
 pub use parse::{parse_input, spell_input};
 pub use shrink::shrink;
 pub use simplify::Weight;

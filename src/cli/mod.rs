@@ -18,6 +18,7 @@ mod run;
 mod show;
 mod stress;
 mod typed_input;
+mod verify;
 mod watch;
 
 use crate::error::{Error, Result};
@@ -52,6 +53,7 @@ enum Command {
     Grade(grade::Arguments),
     Merge(merge::Arguments),
     Replay(replay::Arguments),
+    Verify(verify::Arguments),
     Gen(generate::Arguments),
     Export(export::Arguments),
     #[command(hide = true)]
@@ -157,6 +159,7 @@ fn execute(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Replay(arguments) => replay::execute(&arguments, &common),
         Command::Export(arguments) => export::execute(&arguments, &common),
         Command::Autograde(arguments) => autograde::execute(&arguments, &common),
+        Command::Verify(arguments) => verify::execute(&arguments, &common),
         Command::Gen(arguments) => generate::execute(&arguments, &common),
         Command::Doctor(arguments) => doctor::execute(&arguments, &common),
     }

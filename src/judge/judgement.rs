@@ -300,7 +300,7 @@ fn first_failure<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Verdict {
         .unwrap_or(Verdict::Accepted)
 }
 
-fn milliseconds(time: Duration) -> f64 {
+pub(super) fn milliseconds(time: Duration) -> f64 {
     (time.as_secs_f64() * 100_000.0).round() / 100.0
 }
 

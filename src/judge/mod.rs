@@ -12,6 +12,7 @@ mod jury;
 mod points;
 pub mod profile;
 pub mod stress;
+pub mod verify;
 
 pub use attempt::{Attempt, Trial};
 pub use counterexample::{Budget, Counterexample};

@@ -11,3 +11,4 @@ pub mod problem;
 pub mod profile;
 pub mod run;
 pub mod terminal;
+pub mod verify;

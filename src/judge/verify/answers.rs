@@ -1,0 +1,167 @@
+//! Checks the cases' answers with the problem's checker, and finds groups that test too little.
+
+use crate::cases::Solver;
+use crate::check;
+use crate::error::{Error, Result};
+use crate::judge::Exam;
+use crate::judge::checker::{Desk, Ruling, Terms};
+use crate::judge::jury::Panel;
+use crate::problem::{Data, Entry, Fixed, Problem, Reference};
+use std::collections::HashMap;
+
+/// Returns the warnings.
+pub fn check(exam: &Exam) -> Result<Vec<String>> {
+    let problem = &exam.problem;
+    let checker = problem
+        .check
+        .program
+        .as_ref()
+        .filter(|_| !problem.check.interactive);
+    let mut desk = checker
+        .map(|checker| Desk::open(exam, checker))
+        .transpose()?;
+    if let (Some(desk), false) = (&mut desk, matches!(problem.reference, Reference::None)) {
+        agree_through_checker(exam, desk)?;
+    }
+    let mut warnings = Vec::new();
+    for (number, group) in problem.groups.iter().enumerate() {
+        let list = exam.cases.list();
+        let own: Vec<usize> = (0..list.len())
+            .filter(|&index| list[index].group == Some(number))
+            .collect();
+        if !problem.check.interactive
+            && group.points > 0.0
+            && let Some(answer) = constant_answer(exam, desk.as_mut(), &own)?
+        {
+            warnings.push(format!(
+                "the constant answer `{:.40}` passes the group {}",
+                String::from_utf8_lossy(&answer).trim().replace('\n', " "),
+                group.name
+            ));
+        }
+        warnings.extend(duplicates(exam, &own)?);
+    }
+    Ok(warnings)
+}
+
+/// Without a checker, given answers were compared with the reference's when the cases were made.
+fn agree_through_checker(exam: &Exam, desk: &mut Desk) -> Result<()> {
+    let problem = &exam.problem;
+    let panel = Panel {
+        jury: &exam.jury,
+        problem,
+        caches: true,
+    };
+    for (index, (case, fixed)) in exam.cases.list().iter().zip(origins(problem)).enumerate() {
+        let (input, answer) = (exam.cases.input(index)?, exam.cases.answer(index)?);
+        let given = fixed.filter(|fixed| fixed.answer.is_some());
+        let own = match given {
+            Some(_) => panel.solve(&input, &exam.values_of(&input).unwrap_or_default())?,
+            None => answer.clone(),
+        };
+        let mut objection = |answer: &[u8], output: &[u8]| -> Result<Option<String>> {
+            Ok(objection(desk.check(
+                &input,
+                answer,
+                output,
+                Terms::of(problem, case.group),
+            )?))
+        };
+        if let Some(message) = objection(&own, &own)? {
+            return Err(Error::input(
+                format!(
+                    "{}: the checker does not accept the reference's answer to {}: {message}",
+                    problem.slug, case.id
+                ),
+                format!(
+                    "correct the checker or the reference; the input is\n{}",
+                    check::excerpt(&input, 0)
+                ),
+            ));
+        }
+        // Both ways round, as a checker may accept whatever is no worse than the answer.
+        if let Some(fixed) = given
+            && let Some(message) = objection(&own, &answer)?.or(objection(&answer, &own)?)
+        {
+            let what = if let Data::File(name) = &fixed.input {
+                name
+            } else {
+                "this input"
+            };
+            return Err(crate::cases::disagrees(
+                problem,
+                (what, &fixed.span),
+                &message,
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn objection(ruling: Ruling) -> Option<String> {
+    match ruling.share {
+        None => Some(ruling.message),
+        Some(share) => (share < 1.0).then(|| format!("it earns only {share} of the points")),
+    }
+}
+
+/// For each case in order, where it is written out, unless it is drawn.
+fn origins(problem: &Problem) -> impl Iterator<Item = Option<&Fixed>> {
+    let entries = problem.groups.iter().flat_map(|group| &group.entries);
+    problem
+        .samples
+        .iter()
+        .map(Some)
+        .chain(entries.flat_map(|entry| match entry {
+            Entry::Fixed(fixed) => std::iter::repeat_n(Some(fixed), 1),
+            Entry::Drawn(draws) => std::iter::repeat_n(None, draws.count),
+        }))
+}
+
+/// The first case's answer, if it passes all of the cases.
+fn constant_answer(
+    exam: &Exam,
+    mut desk: Option<&mut Desk>,
+    cases: &[usize],
+) -> Result<Option<Vec<u8>>> {
+    let problem = &exam.problem;
+    let Some(&first) = cases.first() else {
+        return Ok(None);
+    };
+    let constant = exam.cases.answer(first)?;
+    for &index in cases {
+        let answer = exam.cases.answer(index)?;
+        let passes = match &mut desk {
+            Some(desk) => {
+                let terms = Terms::of(problem, exam.cases.list()[index].group);
+                objection(desk.check(&exam.cases.input(index)?, &answer, &constant, terms)?)
+                    .is_none()
+            }
+            None => {
+                check::compare(&problem.check, problem.answer_type(), &answer, &constant).is_none()
+            }
+        };
+        if !passes {
+            return Ok(None);
+        }
+    }
+    Ok(Some(constant))
+}
+
+fn duplicates(exam: &Exam, cases: &[usize]) -> Result<Option<String>> {
+    let (mut seen, mut repeats) = (HashMap::new(), Vec::new());
+    for &index in cases {
+        let first = *seen
+            .entry(blake3::hash(&exam.cases.input(index)?))
+            .or_insert(index);
+        repeats.extend((first != index).then_some((index, first)));
+    }
+    let id = |index: usize| &exam.cases.list()[index].id;
+    Ok(repeats.first().map(|&(index, first)| {
+        let more = match repeats.len() {
+            1 => String::new(),
+            all => format!(", one of {all} duplicates in its group"),
+        };
+        format!("{} has the same input as {}{more}", id(index), id(first))
+    }))
+}
