@@ -11,6 +11,7 @@ mod grade;
 mod gradebook;
 mod hostile;
 mod intake;
+mod library;
 mod measurement;
 mod overrides;
 mod own_problems;
