@@ -7,6 +7,7 @@ mod explain;
 mod export;
 mod generate;
 mod grade;
+mod init;
 mod list;
 mod merge;
 mod new;
@@ -53,6 +54,7 @@ enum Command {
     Grade(grade::Arguments),
     Merge(merge::Arguments),
     Replay(replay::Arguments),
+    Init(init::Arguments),
     Verify(verify::Arguments),
     Gen(generate::Arguments),
     Export(export::Arguments),
@@ -159,6 +161,7 @@ fn execute(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Replay(arguments) => replay::execute(&arguments, &common),
         Command::Export(arguments) => export::execute(&arguments, &common),
         Command::Autograde(arguments) => autograde::execute(&arguments, &common),
+        Command::Init(arguments) => init::execute(&arguments, &common),
         Command::Verify(arguments) => verify::execute(&arguments, &common),
         Command::Gen(arguments) => generate::execute(&arguments, &common),
         Command::Doctor(arguments) => doctor::execute(&arguments, &common),

@@ -1,5 +1,6 @@
 //! Tests that drive the `judge` binary as its users do.
 
+mod authoring;
 mod browser;
 mod containment;
 mod deploy;

@@ -70,12 +70,33 @@ fn other_kinds_of_source() {
 }
 
 #[test]
-fn the_bundled_problems_solutions() {
-    for problem in ["predict-the-winner", "stone-game", "stone-game-margin"] {
-        judge_folder(
-            problem,
-            &repository(&format!("problems/{problem}/solutions")),
-        );
+fn the_bundled_problems_verify() {
+    let workspace = Workspace::new();
+    std::fs::remove_dir_all(workspace.path("problems")).unwrap();
+    let reply = workspace.judge(&["verify"]).expect(0, &[]);
+    for folder in repository("problems").read_dir().unwrap() {
+        let verified = format!("{} is verified", folder.unwrap().file_name().display());
+        assert!(reply.stdout.contains(&verified), "{}", reply.stdout);
+    }
+    if have(EVERY_TOOL) {
+        assert!(!reply.stdout.contains("skipped"), "{}", reply.stdout);
+    }
+}
+
+#[test]
+fn a_full_table_loses_only_the_largest_margins() {
+    for file in repository("problems/stone-game-margin/solutions/MLE")
+        .read_dir()
+        .unwrap()
+    {
+        let file = file.unwrap().path();
+        if have_toolchain_for(&file) {
+            let judgement = Workspace::new()
+                .judge(&["run", "stone-game-margin", file.to_str().unwrap(), "--json"])
+                .json();
+            expect_verdict(&judgement, "MLE", "");
+            assert_eq!(judgement["score"], 70, "{}", file.display());
+        }
     }
 }
 
