@@ -2,6 +2,7 @@
 
 mod diff;
 mod excerpt;
+pub mod kattis;
 #[cfg(test)]
 mod tests;
 
@@ -44,16 +45,17 @@ pub fn compare(
             .filter(|_| leaf.is_none_or(|leaf| *leaf == Type::Float)),
     };
     let ends = (expected.len(), actual.len());
+    let same = |expected: &Token, actual: &Token| rules.same(expected, actual);
     if check.unordered {
         let depth = answer_type.map_or(0, Type::depth);
         let (expected, actual) = (rules.sorted(expected, depth), rules.sorted(actual, depth));
-        let mismatch = rules.first_difference(expected.into_iter(), actual.into_iter(), ends)?;
+        let mismatch = first_difference(same, expected.into_iter(), actual.into_iter(), ends)?;
         return Some(Mismatch {
             message: format!("{} (order ignored)", mismatch.message),
             ..mismatch
         });
     }
-    rules.first_difference(tokens(expected), tokens(actual), ends)
+    first_difference(same, tokens(expected), tokens(actual), ends)
 }
 
 /// Byte for byte, apart from one newline at the very end.
@@ -174,42 +176,42 @@ impl Rules {
             .copied()
             .collect()
     }
+}
 
-    fn first_difference<'a>(
-        &self,
-        mut expected: impl Iterator<Item = Token<'a>>,
-        mut actual: impl Iterator<Item = Token<'a>>,
-        ends: (usize, usize),
-    ) -> Option<Mismatch> {
-        let mut matched = 0;
-        loop {
-            let (want, got) = (expected.next(), actual.next());
-            let message = match (want, got) {
-                (None, None) => return None,
-                (Some(want), Some(got)) if self.same(&want, &got) => {
-                    matched += 1;
-                    continue;
-                }
-                (Some(want), Some(got)) => {
-                    format!("expected {}, got {}", shown(want.bytes), shown(got.bytes))
-                }
-                (Some(want), None) if matched == 0 => {
-                    format!("expected {}, got no output", shown(want.bytes))
-                }
-                (Some(want), None) => {
-                    format!("expected {}, but the output ended", shown(want.bytes))
-                }
-                (None, Some(got)) => format!("expected no more output, got {}", shown(got.bytes)),
-            };
-            return Some(Mismatch {
-                message: if matched == 0 {
-                    message
-                } else {
-                    format!("{message} (token {})", matched + 1)
-                },
-                expected_at: want.map_or(ends.0, |token| token.at),
-                actual_at: got.map_or(ends.1, |token| token.at),
-            });
-        }
+fn first_difference<'a>(
+    same: impl Fn(&Token, &Token) -> bool,
+    mut expected: impl Iterator<Item = Token<'a>>,
+    mut actual: impl Iterator<Item = Token<'a>>,
+    ends: (usize, usize),
+) -> Option<Mismatch> {
+    let mut matched = 0;
+    loop {
+        let (want, got) = (expected.next(), actual.next());
+        let message = match (want, got) {
+            (None, None) => return None,
+            (Some(want), Some(got)) if same(&want, &got) => {
+                matched += 1;
+                continue;
+            }
+            (Some(want), Some(got)) => {
+                format!("expected {}, got {}", shown(want.bytes), shown(got.bytes))
+            }
+            (Some(want), None) if matched == 0 => {
+                format!("expected {}, got no output", shown(want.bytes))
+            }
+            (Some(want), None) => {
+                format!("expected {}, but the output ended", shown(want.bytes))
+            }
+            (None, Some(got)) => format!("expected no more output, got {}", shown(got.bytes)),
+        };
+        return Some(Mismatch {
+            message: if matched == 0 {
+                message
+            } else {
+                format!("{message} (token {})", matched + 1)
+            },
+            expected_at: want.map_or(ends.0, |token| token.at),
+            actual_at: got.map_or(ends.1, |token| token.at),
+        });
     }
 }

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::language::front::wire;
 use crate::language::{Program, RunLimits, Runner, Style};
 use crate::problem::Value;
+use crate::problem::kattis::Flags;
 use crate::sandbox::{Ending, MAX_THREADS, Outcome, Usage};
 use crate::size::Size;
 use crate::verdict::Verdict;
@@ -92,26 +93,22 @@ impl<'a> Trial<'a> {
 
     pub fn run_case(&mut self, index: usize) -> Result<Attempt> {
         let cases = &self.exam.cases;
-        self.run_in(
-            cases.list()[index].group,
-            cases.input(index)?,
-            cases.answer(index)?,
-        )
+        let mut terms = Terms::of(&self.exam.problem, cases.list()[index].group);
+        if let Some(package) = &self.exam.problem.package
+            && cases.list()[index].id != "input"
+        {
+            terms.arguments = &package.arguments[index];
+        }
+        self.run_in(terms, cases.input(index)?, cases.answer(index)?)
     }
 
     /// `input` is a valid standard input, and `expected` its answer.
     pub fn run(&mut self, input: Vec<u8>, expected: Vec<u8>) -> Result<Attempt> {
-        self.run_in(None, input, expected)
+        self.run_in(Terms::of(&self.exam.problem, None), input, expected)
     }
 
-    fn run_in(
-        &mut self,
-        group: Option<usize>,
-        input: Vec<u8>,
-        expected: Vec<u8>,
-    ) -> Result<Attempt> {
+    fn run_in(&mut self, terms: Terms, input: Vec<u8>, expected: Vec<u8>) -> Result<Attempt> {
         let problem = &self.exam.problem;
-        let terms = Terms::of(problem, group);
         if let (None, Some(checker)) = (&self.desk, &problem.check.program) {
             self.desk = Some(Desk::open(self.exam, checker)?);
         }
@@ -158,12 +155,15 @@ impl<'a> Trial<'a> {
             _ if failure.is_some() => Ruling::default(),
             Some(desk) => desk.check(&attempt.input, &attempt.expected, &attempt.actual, terms)?,
             None => {
-                attempt.mismatch = check::compare(
-                    &problem.check,
-                    problem.answer_type(),
-                    &attempt.expected,
-                    &attempt.actual,
-                );
+                let (expected, actual) = (&attempt.expected, &attempt.actual);
+                attempt.mismatch = match problem.package {
+                    Some(_) => check::kattis::compare(
+                        Flags::parse(terms.arguments).map_err(Error::Judge)?,
+                        expected,
+                        actual,
+                    ),
+                    None => check::compare(&problem.check, problem.answer_type(), expected, actual),
+                };
                 let message = attempt
                     .mismatch
                     .as_ref()

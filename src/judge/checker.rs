@@ -4,6 +4,7 @@ use super::{Exam, jury};
 use crate::error::{OrFault, Result};
 use crate::files::read_limited;
 use crate::language::Runner;
+use crate::problem::kattis::Package;
 use crate::problem::{Checker, Problem, Protocol};
 use crate::sandbox::{Ending, Outcome};
 use crate::size::Size;
@@ -31,6 +32,7 @@ pub struct Terms<'a> {
     pub arguments: &'a [String],
     /// What `score.txt` holds for a perfect answer.
     pub full_score: f64,
+    package: Option<&'a Package>,
 }
 
 impl<'a> Terms<'a> {
@@ -43,6 +45,7 @@ impl<'a> Terms<'a> {
         Self {
             arguments,
             full_score: group.map_or(0.0, |group| group.full_score),
+            package: problem.package.as_ref(),
         }
     }
 }
@@ -144,6 +147,10 @@ impl<'a> Desk<'a> {
         let share = match (self.checker.protocol, outcome.usage.ending) {
             (Protocol::Kattis, Ending::Exited(42)) => {
                 Some(match (file("score_multiplier.txt"), file("score.txt")) {
+                    _ if terms.package.is_some() && terms.full_score == 0.0 => 1.0,
+                    (None, None) if terms.package.is_some_and(|package| package.needs_score) => {
+                        return Err(self.blame("wrote no score.txt"));
+                    }
                     (Some(text), _) => share(&text, 1.0)?,
                     (None, Some(text)) => share(&text, terms.full_score)?,
                     (None, None) => 1.0,

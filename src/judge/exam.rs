@@ -51,6 +51,7 @@ impl Exam {
         setup: Setup,
         make: impl FnOnce(&Panel) -> Result<Cases>,
     ) -> Result<Self> {
+        let problem = super::time_limit::settle(problem, setup)?;
         let jury = Jury::new(setup);
         let cases = make(&Panel {
             jury: &jury,
@@ -154,7 +155,8 @@ pub fn limits(problem: &Problem, language: &Language) -> RunLimits {
         .time_factors
         .get(&language.id)
         .copied()
-        .or(language.time_factor)
+        // A package has one limit for all languages.
+        .or(language.time_factor.filter(|_| problem.package.is_none()))
         .unwrap_or(1.0);
     RunLimits {
         cpu: limits.time.mul_f64(factor),

@@ -215,6 +215,13 @@ impl Judgement {
             .as_ref()
             .map_or("accepted", |failure| &failure.message)
             .to_owned();
+        // A pass-fail package counts its samples too.
+        let is_pass_fail = exam
+            .problem
+            .package
+            .as_ref()
+            .is_some_and(|package| !package.is_scoring);
+        let fails_whole = is_pass_fail && self.verdict != Verdict::Accepted;
         for (index, group) in exam
             .problem
             .groups
@@ -239,6 +246,7 @@ impl Judgement {
                 })
             };
             let share = match group.scoring {
+                _ if fails_whole => 0.0,
                 Scoring::All => shares().fold(1.0, f64::min),
                 Scoring::Each => shares().sum::<f64>() / own().count().max(1) as f64,
             };

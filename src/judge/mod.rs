@@ -12,6 +12,7 @@ mod jury;
 mod points;
 pub mod profile;
 pub mod stress;
+mod time_limit;
 pub mod verify;
 
 pub use attempt::{Attempt, Trial};

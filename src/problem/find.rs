@@ -1,6 +1,6 @@
 //! Finds a problem by path or slug, on disk or among those embedded in the binary.
 
-use super::{Folder, MAX_CASE, Problem, load::load};
+use super::{Folder, MAX_CASE, Problem, kattis, load::load};
 use crate::diagnostic::{Source, closest};
 use crate::error::{Error, Result};
 use crate::{size::Size, text};
@@ -14,6 +14,8 @@ static BUNDLED: Dir = include_dir!("$CARGO_MANIFEST_DIR/problems");
 
 const LOCAL: &str = "problems";
 const FILE: &str = "problem.toml";
+/// The files that make a folder a problem.
+const MARKS: [&str; 2] = [FILE, kattis::FILE];
 const STATEMENT: &str = "statement.md";
 const MAX_FILE: Size = Size::from_mib(4);
 
@@ -23,10 +25,11 @@ pub fn find(name: &str) -> Result<Problem> {
     // A compiled solution is often named after its problem, and must not hide it.
     let shadows = path.extension().is_none() && slugs().iter().any(|slug| slug == name);
     let given = (!shadows).then(|| path.to_path_buf());
-    let files = given
-        .into_iter()
-        .chain([path.join(FILE), Path::new(LOCAL).join(name).join(FILE)]);
-    if let Some(file) = files.into_iter().find(|file| file.is_file()) {
+    let folders = [path.to_path_buf(), Path::new(LOCAL).join(name)];
+    let inside = folders
+        .iter()
+        .flat_map(|folder| MARKS.map(|file| folder.join(file)));
+    if let Some(file) = given.into_iter().chain(inside).find(|file| file.is_file()) {
         return from_disk(&file);
     }
     let bundled = |file| {
@@ -52,7 +55,7 @@ pub fn find(name: &str) -> Result<Problem> {
     }
     if path.is_dir() {
         return Err(Error::input(
-            format!("the folder {name} has no {FILE}"),
+            format!("the folder {name} has no {FILE} and no {}", kattis::FILE),
             "name a problem's folder, or a slug from `judge list`",
         ));
     }
@@ -73,7 +76,7 @@ pub fn slugs() -> Vec<String> {
         .flatten()
         .flatten()
         .map(|entry| entry.path());
-    let local = local.filter(|folder| folder.join(FILE).is_file());
+    let local = local.filter(|folder| MARKS.iter().any(|file| folder.join(file).is_file()));
     let folders = local.chain(BUNDLED.dirs().map(|folder| folder.path().to_path_buf()));
     let mut slugs: Vec<_> = folders
         .filter_map(|folder| Some(folder.file_name()?.to_str()?.to_string()))
@@ -96,16 +99,16 @@ fn from_disk(file: &Path) -> Result<Problem> {
             .canonicalize()
             .map_err(|cause| unreadable(file, &cause))?;
     }
-    let slug = if file.ends_with(FILE) {
+    let slug = if MARKS.iter().any(|mark| file.ends_with(mark)) {
         folder.file_name()
     } else {
         file.file_stem()
     };
-    let problem = load(
-        &slug.map_or("problem".into(), |slug| slug.to_string_lossy()),
-        &source,
-        Folder::Disk(folder.clone()),
-    )?;
+    let slug = slug.map_or("problem".into(), |slug| slug.to_string_lossy());
+    if file.ends_with(kattis::FILE) {
+        return kattis::load(&slug, Folder::Disk(folder.clone()));
+    }
+    let problem = load(&slug, &source, Folder::Disk(folder.clone()))?;
     let statement = folder.join(STATEMENT);
     let statement = statement.is_file().then(|| read(&statement)).transpose()?;
     Ok(Problem {

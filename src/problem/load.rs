@@ -78,6 +78,7 @@ pub(super) fn declaration(
         samples: Vec::new(),
         groups: Vec::new(),
         hash: String::new(),
+        package: None,
         home,
         origin: slug.into(),
         source: source.clone(),

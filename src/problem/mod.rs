@@ -7,6 +7,7 @@ mod expression;
 mod find;
 mod folder;
 mod input;
+pub mod kattis;
 mod load;
 mod plan;
 mod programs;
@@ -61,6 +62,8 @@ pub struct Problem {
     pub home: Folder,
     /// What [`find`] takes to find this problem again, from any folder.
     pub origin: String,
+    /// Set if the problem is a Kattis package.
+    pub package: Option<kattis::Package>,
     require: Vec<Expression>,
     source: Source,
 }
@@ -187,12 +190,13 @@ impl Problem {
     }
 
     /// Line ends become `\n`, and a byte order mark goes, so that a file saved on Windows is the same case.
+    /// A package's files stay as they are, as its validator may count every byte.
     pub fn read_case_file(&self, name: &str) -> Result<Vec<u8>, Error> {
         let bytes = self.home.read(name, MAX_CASE)?;
         let is_marked = encoding_rs::Encoding::for_bom(&bytes).is_some();
         let is_from_windows =
             is_marked || (bytes.contains(&b'\r') && str::from_utf8(&bytes).is_ok());
-        Ok(if is_from_windows {
+        Ok(if is_from_windows && self.package.is_none() {
             crate::text::decode(&bytes).into_bytes()
         } else {
             bytes

@@ -6,6 +6,7 @@ pub mod feedback;
 pub mod gradebook;
 pub mod gradescope;
 pub mod html;
+pub mod kattis;
 mod markdown;
 pub mod problem;
 pub mod profile;

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::judge::{Exam, Points};
 use crate::language::Languages;
 use crate::problem::Problem;
+use crate::problem::kattis::Timing;
 
 pub fn list(problems: &[Problem], is_solved: impl Fn(&Problem) -> bool) -> Screen {
     let rows: Vec<_> = problems
@@ -62,7 +63,9 @@ pub fn show(exam: &Exam, languages: &Languages, width: usize) -> Result<Screen> 
     screen
         .heading("Groups")
         .table("  ", &problem.groups.iter().map(row).collect::<Vec<_>>());
-    for index in exam.samples() {
+    // The sample files of an interactive package are its validator's secrets.
+    let shows_samples = !(problem.package.is_some() && problem.check.interactive);
+    for index in exam.samples().filter(|_| shows_samples) {
         sample(&mut screen, exam, index)?;
     }
     Ok(screen)
@@ -87,6 +90,11 @@ fn limits(screen: &mut Screen, exam: &Exam, languages: &Languages) {
             cell(DIM, format_args!("of CPU time in {}", names.join(", "))),
         ]
     }));
+    if let Some(Timing::Known(origin)) =
+        exam.problem.package.as_ref().map(|package| &package.timing)
+    {
+        rows.push(vec![cell(PLAIN, ""), cell(DIM, origin)]);
+    }
     screen.heading("Limits for each case").table("  ", &rows);
 }
 

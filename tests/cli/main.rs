@@ -12,6 +12,7 @@ mod grade;
 mod gradebook;
 mod hostile;
 mod intake;
+mod kattis;
 mod library;
 mod measurement;
 mod overrides;

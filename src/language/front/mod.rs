@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::problem::Signature;
 use outline::{Definition, Outline};
-pub(super) use stage::render;
+pub use stage::render;
 use stage::{Job, Target};
 pub use typescript::strip_types;
 

@@ -1,0 +1,44 @@
+//! The default output validator of the Kattis problem package format.
+
+use super::{Mismatch, Token, first_difference};
+use crate::problem::kattis::Flags;
+
+/// `None` if `actual` is a right answer.
+pub fn compare(flags: Flags, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    let same = |expected: &Token, actual: &Token| {
+        let is_loose = flags.absolute.or(flags.relative).is_some();
+        match is_loose.then(|| number(expected)).flatten() {
+            Some(right) => number(actual).is_some_and(|given| {
+                let allowed = [
+                    flags.absolute,
+                    flags.relative.map(|share| share * right.abs()),
+                ];
+                allowed
+                    .into_iter()
+                    .flatten()
+                    .any(|error| (given - right).abs() <= error)
+            }),
+            None if flags.case_sensitive => expected.bytes == actual.bytes,
+            None => expected.bytes.eq_ignore_ascii_case(actual.bytes),
+        }
+    };
+    let ends = (expected.len(), actual.len());
+    first_difference(same, runs(flags, expected), runs(flags, actual), ends)
+}
+
+/// The words, and where they count, the stretches of white space between them.
+fn runs(flags: Flags, text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    let is_space = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x0b;
+    text.chunk_by(move |a, b| is_space(a) == is_space(b))
+        .scan(0, |next, bytes| {
+            let at = std::mem::replace(next, *next + bytes.len());
+            Some(Token { at, bytes })
+        })
+        .filter(move |token| flags.space_change_sensitive || !is_space(&token.bytes[0]))
+}
+
+/// NaN and infinity are words, not numbers.
+fn number(token: &Token) -> Option<f64> {
+    let number: f64 = str::from_utf8(token.bytes).ok()?.parse().ok()?;
+    number.is_finite().then_some(number)
+}
