@@ -14,6 +14,7 @@ mod cli;
 mod diagnostic;
 mod error;
 mod files;
+mod import;
 mod judge;
 mod language;
 mod parallel;

@@ -3,46 +3,60 @@
 //! A scalar or string has its own line. An array is its length on one line and its items on the
 //! next; an array of arrays is its row count and then each row.
 
+use super::layout;
 use crate::problem::{Problem, Type, Value};
 
+/// For false and for true.
+type Words<'a> = [&'a str; 2];
+
+const USUAL: Words = ["false", "true"];
+
 pub fn encode(problem: &Problem, values: &[Value]) -> Vec<u8> {
+    if let Some(stdio) = &problem.stdio {
+        return layout::write(stdio, &stdio.input, values);
+    }
     let mut text = String::new();
     for (input, value) in problem.inputs.iter().zip(values) {
-        write(&mut text, value, input.ty.depth() == 2);
+        write(&mut text, value, input.ty.depth() == 2, USUAL);
     }
     text.into_bytes()
 }
 
+/// In the usual layout. `write_answer` follows the problem's own.
 pub fn encode_answer(value: &Value) -> Vec<u8> {
+    answer_with(value, USUAL)
+}
+
+pub(super) fn answer_with(value: &Value, words: Words) -> Vec<u8> {
     let mut text = String::new();
     let has_rows =
         matches!(value, Value::Array(items) if matches!(items.first(), Some(Value::Array(_))));
-    write(&mut text, value, has_rows);
+    write(&mut text, value, has_rows, words);
     text.into_bytes()
 }
 
-fn write(text: &mut String, value: &Value, has_rows: bool) {
+fn write(text: &mut String, value: &Value, has_rows: bool, words: Words) {
     if let Value::Array(items) = value {
         *text += &format!("{}\n", items.len());
         if has_rows {
-            return items.iter().for_each(|row| write(text, row, false));
+            return items.iter().for_each(|row| write(text, row, false, words));
         }
     }
-    write_tokens(text, value);
+    write_tokens(text, value, words);
     text.push('\n');
 }
 
-fn write_tokens(text: &mut String, value: &Value) {
+pub(super) fn write_tokens(text: &mut String, value: &Value, words: Words) {
     match value {
         Value::Null => *text += "null",
-        Value::Bool(value) => *text += &value.to_string(),
+        Value::Bool(value) => *text += words[usize::from(*value)],
         Value::Int(value) => *text += &value.to_string(),
         Value::Float(value) => *text += &value.to_string(),
         Value::String(value) => *text += value,
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate() {
                 *text += if index == 0 { "" } else { " " };
-                write_tokens(text, item);
+                write_tokens(text, item, words);
             }
         }
     }
@@ -50,7 +64,12 @@ fn write_tokens(text: &mut String, value: &Value) {
 
 /// Reads standard input. The values have the right types, but their bounds are not checked.
 pub fn decode(problem: &Problem, bytes: &[u8]) -> Result<Vec<Value>, String> {
-    let mut reader = Reader(str::from_utf8(bytes).map_err(|_| "the input is not UTF-8")?);
+    let text = str::from_utf8(bytes).map_err(|_| "the input is not UTF-8")?;
+    if let Some(stdio) = &problem.stdio {
+        let types: Vec<_> = problem.inputs.iter().map(|input| &input.ty).collect();
+        return layout::read(stdio, &stdio.input, &types, text);
+    }
+    let mut reader = Reader(text, USUAL);
     let mut values = Vec::new();
     for input in &problem.inputs {
         values.push(
@@ -65,16 +84,17 @@ pub fn decode(problem: &Problem, bytes: &[u8]) -> Result<Vec<Value>, String> {
     }
 }
 
+/// From the usual layout. `read_answer` follows the problem's own.
 pub fn decode_answer(ty: &Type, bytes: &[u8]) -> Option<Value> {
-    let mut reader = Reader(str::from_utf8(bytes).ok()?);
+    let mut reader = Reader(str::from_utf8(bytes).ok()?, USUAL);
     reader.value(ty).ok().filter(|_| reader.token().is_none())
 }
 
 /// The text that is still to be read.
-struct Reader<'a>(&'a str);
+pub(super) struct Reader<'a>(pub &'a str, pub Words<'a>);
 
 impl<'a> Reader<'a> {
-    fn token(&mut self) -> Option<&'a str> {
+    pub fn token(&mut self) -> Option<&'a str> {
         let text = self.0.trim_ascii_start();
         let token = text.split_ascii_whitespace().next()?;
         self.0 = &text[token.len()..];
@@ -82,12 +102,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Steps over the end of the line, if it is next, since a string takes a whole line.
-    fn end_line(&mut self) {
+    pub fn end_line(&mut self) {
         let rest = self.0.trim_start_matches([' ', '\t', '\r']);
         self.0 = rest.strip_prefix('\n').unwrap_or(rest);
     }
 
-    fn value(&mut self, ty: &Type) -> Result<Value, String> {
+    pub fn value(&mut self, ty: &Type) -> Result<Value, String> {
         if *ty == Type::String {
             let (line, rest) = self.0.split_once('\n').unwrap_or((self.0, ""));
             self.0 = rest;
@@ -98,10 +118,7 @@ impl<'a> Reader<'a> {
             self.end_line();
             return value;
         };
-        let token = self.token().ok_or("the length is missing")?;
-        let length: usize = token
-            .parse()
-            .map_err(|_| format!("expected a length, got `{token:.40}`"))?;
+        let length = self.length()?;
         self.end_line();
         if item.depth() > 0 {
             return (0..length)
@@ -120,11 +137,22 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn scalar(&mut self, ty: &Type, may_be_null: bool) -> Result<Value, String> {
+    pub fn length(&mut self) -> Result<usize, String> {
+        let token = self.token().ok_or("the length is missing")?;
+        token
+            .parse()
+            .map_err(|_| format!("expected a length, got `{token:.40}`"))
+    }
+
+    pub fn scalar(&mut self, ty: &Type, may_be_null: bool) -> Result<Value, String> {
         let token = self.token().ok_or("the text ends too soon")?;
         let value = match ty {
             _ if may_be_null && token == "null" => Some(Value::Null),
-            Type::Bool => token.to_ascii_lowercase().parse().ok().map(Value::Bool),
+            Type::Bool => self
+                .1
+                .iter()
+                .position(|word| word.eq_ignore_ascii_case(token))
+                .map(|index| Value::Bool(index == 1)),
             Type::Int => token
                 .parse::<i32>()
                 .ok()

@@ -1,7 +1,7 @@
 //! Cases that come as text: from the problem file, from case files or from a generator program.
 
 use super::generate::{Solved, checked};
-use super::{Solver, decode, encode, encode_answer};
+use super::{Solver, decode, encode, write_answer};
 use crate::error::Result;
 use crate::problem::{Data, Fixed, Input, Problem, Span};
 
@@ -14,7 +14,7 @@ pub fn case(
 ) -> Result<Solved> {
     let read = |data: &Data| match data {
         Data::Values(values) => Ok(encode(problem, values)),
-        Data::Answer(value) => Ok(encode_answer(value)),
+        Data::Answer(value) => Ok(write_answer(problem, value)),
         Data::Text(text) => {
             Ok(format!("{}\n", text.strip_suffix('\n').unwrap_or(text)).into_bytes())
         }

@@ -1,7 +1,7 @@
 //! Makes one case: draws inputs until one is valid and has the wanted answer, within a budget.
 
-use super::{Solver, draw, encode, encode_answer, random::Random};
-use crate::check::{self, Mismatch};
+use super::{Solver, compare_answers, draw, encode, random::Random, write_answer};
+use crate::check::Mismatch;
 use crate::error::{Error, Result};
 use crate::problem::{Draws, Problem, Reference, Span, Value};
 use std::collections::BTreeMap;
@@ -42,9 +42,9 @@ pub fn checked(
         }
         (_, claimed) => {
             let answer = solver.solve(&input, values)?;
-            if let Some(Mismatch { message, .. }) = claimed.and_then(|claimed| {
-                check::compare(&problem.check, problem.answer_type(), &answer, &claimed)
-            }) {
+            if let Some(Mismatch { message, .. }) =
+                claimed.and_then(|claimed| compare_answers(problem, &answer, &claimed))
+            {
                 return Err(disagrees(problem, (what, span), &message));
             }
             answer
@@ -159,10 +159,5 @@ pub fn solve(problem: &Problem, values: &[Value], solver: &dyn Solver) -> Result
 }
 
 fn disagreement(problem: &Problem, solved: &Solved, claimed: Option<&Value>) -> Option<Mismatch> {
-    check::compare(
-        &problem.check,
-        problem.answer_type(),
-        &solved.answer,
-        &encode_answer(claimed?),
-    )
+    compare_answers(problem, &solved.answer, &write_answer(problem, claimed?))
 }

@@ -1,10 +1,12 @@
 //! A problem's cases: generated from its bounds, validated against them, and encoded as text.
 
+mod answer;
 mod draw;
 mod encoding;
 mod fixed;
 mod fresh;
 mod generate;
+mod layout;
 mod parse;
 mod random;
 mod shrink;
@@ -13,6 +15,7 @@ mod sized;
 #[cfg(test)]
 mod tests;
 
+pub use answer::{compare_answers, read_answer, write_answer, write_result};
 pub use encoding::{decode, decode_answer, encode, encode_answer};
 pub use fresh::small_first;
 pub use generate::{Solved, disagrees, solve};

@@ -7,6 +7,7 @@ mod explain;
 mod export;
 mod generate;
 mod grade;
+mod import;
 mod init;
 mod list;
 mod merge;
@@ -16,6 +17,7 @@ mod profile;
 mod publish;
 mod replay;
 mod run;
+mod schema;
 mod show;
 mod stress;
 mod typed_input;
@@ -60,6 +62,8 @@ enum Command {
     Export(export::Arguments),
     #[command(hide = true)]
     Autograde(autograde::Arguments),
+    Import(import::Arguments),
+    Schema(schema::Arguments),
     Doctor(doctor::Arguments),
     Completions(completions::Arguments),
 }
@@ -149,6 +153,8 @@ pub fn main() -> ExitCode {
 fn execute(Cli { command, common }: Cli) -> Result<Exit> {
     match command {
         Command::List => list::execute(),
+        Command::Import(arguments) => import::execute(&arguments),
+        Command::Schema(_) => schema::execute(),
         Command::Show(arguments) => show::execute(&arguments, &common),
         Command::New(arguments) => new::execute(&arguments),
         Command::Completions(arguments) => completions::execute(&arguments),

@@ -57,6 +57,7 @@ pub fn execute(arguments: &Arguments) -> Result<Exit> {
     let task = Task {
         inputs: &inputs,
         answer: problem.answer_type(),
+        stdio: problem.stdio.as_ref(),
         function,
     };
     let file = arguments

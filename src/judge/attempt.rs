@@ -146,8 +146,10 @@ impl<'a> Trial<'a> {
         let mut attempt = Attempt::of(outcome, rerun, input, expected);
         if let Some(function) = function {
             attempt.printed = std::mem::take(&mut attempt.actual);
-            match wire::decode(&function.returns, &result) {
-                Ok(value) => attempt.actual = cases::encode_answer(&value),
+            match wire::decode(&function.returns, &result)
+                .and_then(|value| cases::write_result(problem, &value))
+            {
+                Ok(text) => attempt.actual = text,
                 Err(message) => drop(failure.get_or_insert((Verdict::WrongAnswer, message))),
             }
         }
@@ -162,7 +164,7 @@ impl<'a> Trial<'a> {
                         expected,
                         actual,
                     ),
-                    None => check::compare(&problem.check, problem.answer_type(), expected, actual),
+                    None => cases::compare_answers(problem, expected, actual),
                 };
                 let message = attempt
                     .mismatch

@@ -111,8 +111,8 @@ impl Counterexample {
     pub fn of(exam: &Exam, program: &Program, values: &[Value], attempt: &Attempt) -> Result<Self> {
         let problem = &exam.problem;
         let answer = |bytes: &[u8]| match problem.answer_type() {
-            Some(kind) => {
-                cases::decode_answer(kind, bytes).map_or(Json::Null, |value| value.to_json())
+            Some(_) => {
+                cases::read_answer(problem, bytes).map_or(Json::Null, |value| value.to_json())
             }
             None => str::from_utf8(bytes).map_or(Json::Null, |text| text.trim_end().into()),
         };

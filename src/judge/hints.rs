@@ -1,7 +1,7 @@
 //! Hints for common slips. Each is given only where a run or the source shows the slip.
 
 use super::{Attempt, Exam};
-use crate::check::compare;
+use crate::cases::compare_answers;
 use crate::language::front::{self, Detected};
 use crate::language::{Program, Style, Submission};
 use crate::problem::Type;
@@ -71,10 +71,20 @@ pub fn of_attempt(exam: &Exam, program: &Program, attempt: &Attempt) -> Option<H
     if program.style != Style::Program {
         return None;
     }
-    let spellings = if expected == b"true" {
-        ["1", "yes", "y", "t"]
+    let [no, yes] = exam
+        .problem
+        .stdio
+        .as_ref()
+        .map_or(["false", "true"], |stdio| stdio.words());
+    let spellings = if expected.eq_ignore_ascii_case(yes.as_bytes()) {
+        ["1", "yes", "y", "t", "true"]
     } else {
-        ["0", "no", "n", "f"]
+        ["0", "no", "n", "f", "false"]
+    };
+    let others = if yes == "true" {
+        ", not 1 or 0, yes or no"
+    } else {
+        ""
     };
     if answer_type == Some(&Type::Bool)
         && spellings
@@ -83,7 +93,7 @@ pub fn of_attempt(exam: &Exam, program: &Program, attempt: &Attempt) -> Option<H
     {
         return hint(
             HintKind::BoolSpelling,
-            "the answer is right but spelt wrongly: print `true` or `false`, not 1 or 0, yes or no",
+            &format!("the answer is right but spelt wrongly: print `{yes}` or `{no}`{others}"),
         );
     }
     let (before, end) = actual.split_at(actual.len().checked_sub(expected.len())?);
@@ -93,13 +103,12 @@ pub fn of_attempt(exam: &Exam, program: &Program, attempt: &Attempt) -> Option<H
     let has_words = before
         .iter()
         .any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-    let is_text = str::from_utf8(before)
-        .is_ok_and(|text| !["true", "false"].contains(&text.trim().to_lowercase().as_str()));
-    if is_apart
-        && has_words
-        && is_text
-        && compare(&exam.problem.check, answer_type, expected, end).is_none()
-    {
+    let is_text = str::from_utf8(before).is_ok_and(|text| {
+        ![yes, no]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(text.trim()))
+    });
+    if is_apart && has_words && is_text && compare_answers(&exam.problem, expected, end).is_none() {
         return hint(
             HintKind::Prompt,
             "the right answer comes after other text: print no prompt or label, and send debug output to standard error",

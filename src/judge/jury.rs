@@ -194,10 +194,10 @@ impl Panel<'_> {
             )))
         };
         match (function, self.problem.answer_type()) {
-            (Some(function), _) => Ok(cases::encode_answer(
-                &wire::decode(&function.returns, &outcome.result).map_err(unreadable)?,
-            )),
-            (None, Some(kind)) if cases::decode_answer(kind, &outcome.stdout).is_none() => {
+            (Some(function), _) => wire::decode(&function.returns, &outcome.result)
+                .and_then(|value| cases::write_result(self.problem, &value))
+                .map_err(unreadable),
+            (None, Some(kind)) if cases::read_answer(self.problem, &outcome.stdout).is_none() => {
                 Err(unreadable(format!(
                     "`{}` is not of type {kind}",
                     check::excerpt(&outcome.stdout, 0)
@@ -213,7 +213,9 @@ const REFERENCE: &str = "reference";
 impl Solver for Panel<'_> {
     fn solve(&self, input: &[u8], values: &[Value]) -> Result<Vec<u8>> {
         match &self.problem.reference {
-            Reference::Builtin(builtin) => builtin.solve(input, values),
+            Reference::Builtin(builtin) => {
+                Ok(cases::write_answer(self.problem, &builtin.answer(values)?))
+            }
             Reference::Source(code) => self.ask(REFERENCE, code, input, |runner| {
                 self.answer(code, runner, input, values)
             }),

@@ -64,7 +64,8 @@ pub(super) fn declaration(
         .as_ref()
         .map(|function| source.signature(function, &inputs))
         .transpose()?;
-    Ok(Problem {
+    let mut problem = Problem {
+        stdio: None,
         slug: slug.into(),
         title: raw.title.clone(),
         order: raw.order,
@@ -82,7 +83,11 @@ pub(super) fn declaration(
         home,
         origin: slug.into(),
         source: source.clone(),
-    })
+    };
+    if let Some(written) = &raw.stdio {
+        problem.stdio = Some(source.stdio(written, &problem)?);
+    }
+    Ok(problem)
 }
 
 impl Source {

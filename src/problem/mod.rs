@@ -8,11 +8,13 @@ mod find;
 mod folder;
 mod input;
 pub mod kattis;
+pub mod layout;
 mod load;
 mod plan;
 mod programs;
 mod quantity;
 mod raw;
+mod schema;
 mod shape;
 mod solutions;
 #[cfg(test)]
@@ -24,6 +26,7 @@ pub use bounds::{Bounds, Ranges};
 pub use find::{files, find, slugs};
 pub use folder::{Code, Folder};
 pub use raw::{Protocol, Scoring};
+pub use schema::schema;
 pub use shape::Shape;
 pub use solutions::{Solution, solutions};
 pub use types::{Signature, Type, Value};
@@ -57,6 +60,8 @@ pub struct Problem {
     pub samples: Vec<Fixed>,
     pub groups: Vec<Group>,
     pub check: Check,
+    /// `None` for the usual layout of standard input and output.
+    pub stdio: Option<layout::Stdio>,
     /// Covers all that decides cases and verdicts, and neither comments nor layout.
     pub hash: String,
     pub home: Folder,

@@ -2,9 +2,11 @@
 //!
 //! The serialised form of an [`Entry`] names its random stream, so a key that is added to it or to
 //! [`Limit`] must be skipped when absent. Otherwise every problem's cases change.
+//! The comments on the keys are the descriptions in the JSON Schema.
 
-use super::Shape;
+use super::{Shape, schema};
 use crate::reference::Builtin;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use toml::Spanned;
@@ -13,80 +15,151 @@ pub type Pair = Spanned<Vec<toml::Value>>;
 pub type Narrowing = BTreeMap<Spanned<String>, Limit>;
 pub type Literal = Spanned<BTreeMap<String, toml::Value>>;
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Problem {
+    /// The version of the format: 1.
+    #[schemars(with = "u32", range(min = 1, max = 1))]
     pub format: Spanned<u32>,
+    /// The name that people see.
     #[serde(skip_serializing)]
     pub title: String,
+    /// The problem's place in `judge list`.
     #[serde(skip_serializing)]
     pub order: Option<u32>,
+    /// Conditions over all inputs, such as "len(a) % 2 == 0".
     #[serde(default)]
+    #[schemars(with = "Vec<String>")]
     pub require: Vec<Spanned<String>>,
+    /// What a submission may use on each case.
     #[serde(default)]
     pub limits: Limits,
+    /// The function that a submission may define in place of a whole program.
     pub function: Option<Function>,
+    /// The inputs in order, each with its type and bounds.
+    #[schemars(with = "Option<Vec<Input>>")]
     pub input: Option<Spanned<Vec<Input>>>,
+    /// Where the right answers come from.
+    #[schemars(with = "Option<Reference>")]
     pub reference: Option<Spanned<Reference>>,
+    /// Another layout of standard input and output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Stdio>")]
+    pub stdio: Option<Spanned<Stdio>>,
+    /// How an output is compared with the answer.
+    #[schemars(with = "Option<Check>")]
     pub check: Option<Spanned<Check>>,
+    /// A program that talks to the submission and gives the verdict.
+    #[schemars(with = "Option<Interactor>")]
     pub interactor: Option<Spanned<Interactor>>,
+    /// Cases that everyone sees. They carry no points.
     #[serde(default)]
+    #[schemars(with = "Vec<Sample>")]
     pub sample: Vec<Spanned<Sample>>,
+    /// Sets of cases that carry points.
     #[serde(default)]
     pub group: Vec<Group>,
 }
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Limits {
+    /// CPU time before the language's factor, such as "2s" or "500ms".
+    #[schemars(with = "Option<String>")]
     pub time: Option<Spanned<String>>,
+    /// Such as "256 MiB".
+    #[schemars(with = "Option<String>")]
     pub memory: Option<Spanned<String>>,
+    /// How much a submission may print, such as "8 MiB".
+    #[schemars(with = "Option<String>")]
     pub output: Option<Spanned<String>>,
+    /// Time factors by language id, from 0.1 to 100.
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, f64>")]
     pub factor: BTreeMap<String, Spanned<f64>>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Function {
+    /// ASCII letters, digits and underscores, starting with a letter.
+    #[schemars(with = "String")]
     pub name: Spanned<String>,
+    /// The type of the answer.
+    #[schemars(with = "schema::TypeName")]
     pub returns: Spanned<String>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
+    /// ASCII letters, digits and underscores, starting with a letter.
+    #[schemars(with = "String")]
     pub name: Spanned<String>,
+    /// The type of the input.
     #[serde(rename = "type")]
+    #[schemars(with = "schema::TypeName")]
     pub ty: Spanned<String>,
+    /// How many characters, items, rows or nodes.
+    #[schemars(with = "Option<schema::Bounds>")]
     pub length: Option<Pair>,
+    /// How many items each row has.
+    #[schemars(with = "Option<schema::Bounds>")]
     pub row_length: Option<Pair>,
+    /// How many characters each string of an array has.
+    #[schemars(with = "Option<schema::Bounds>")]
     pub string_length: Option<Pair>,
+    /// The range of each number.
+    #[schemars(with = "Option<schema::Bounds>")]
     pub values: Option<Pair>,
+    /// The characters of strings, such as "a-z0-9".
+    #[schemars(with = "Option<String>")]
     pub alphabet: Option<Spanned<String>>,
+    /// No item repeats.
+    #[schemars(with = "Option<bool>")]
     pub distinct: Option<Spanned<bool>>,
+    /// No item is less than the one before.
+    #[schemars(with = "Option<bool>")]
     pub sorted: Option<Spanned<bool>>,
+    /// All rows have one length.
+    #[schemars(with = "Option<bool>")]
     pub rectangular: Option<Spanned<bool>>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Limit {
+    /// How many characters, items, rows or nodes.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<schema::Bounds>")]
     pub length: Option<Pair>,
+    /// How many items each row has.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<schema::Bounds>")]
     pub row_length: Option<Pair>,
+    /// How many characters each string of an array has.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<schema::Bounds>")]
     pub string_length: Option<Pair>,
+    /// The range of each number.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<schema::Bounds>")]
     pub values: Option<Pair>,
+    /// The characters of strings, such as "a-z0-9".
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub alphabet: Option<Spanned<String>>,
+    /// No item repeats.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<bool>")]
     pub distinct: Option<Spanned<bool>>,
+    /// No item is less than the one before.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<bool>")]
     pub sorted: Option<Spanned<bool>>,
+    /// All rows have one length.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<bool>")]
     pub rectangular: Option<Spanned<bool>>,
 }
 
@@ -106,69 +179,122 @@ impl Input {
     }
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reference {
+    /// A solver that comes with the judge.
+    #[schemars(with = "Option<Builtin>")]
     pub builtin: Option<Spanned<Builtin>>,
+    /// A program's file or folder, inside the problem's folder.
+    #[schemars(with = "Option<String>")]
     pub source: Option<Spanned<String>>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Check {
+    /// The absolute or relative error allowed in a float.
     pub tolerance: Option<f64>,
+    /// The answer's items, or its rows, may come in any order.
     #[serde(default)]
     pub unordered: bool,
+    /// Bytes must match, apart from one final newline.
     #[serde(default)]
     pub exact: bool,
+    /// A program's file or folder, inside the problem's folder.
+    #[schemars(with = "Option<String>")]
     pub source: Option<Spanned<String>>,
+    /// How the program is called, and how it gives its verdict.
     pub protocol: Option<Protocol>,
+    /// More arguments for the program.
     #[serde(default)]
     pub args: Vec<String>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Interactor {
+    /// A program's file or folder, inside the problem's folder.
+    #[schemars(with = "String")]
     pub source: Spanned<String>,
+    /// How the program is called, and how it gives its verdict.
     pub protocol: Option<Protocol>,
+    /// More arguments for the program.
     #[serde(default)]
     pub args: Vec<String>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Stdio {
+    /// A template of standard input, such as "{n} {len(a)}\n{a}".
+    #[schemars(with = "Option<String>")]
+    pub input: Option<Spanned<String>>,
+    /// A template of the answer, such as "{answer}".
+    #[schemars(with = "Option<String>")]
+    pub output: Option<Spanned<String>>,
+    /// The word for true, such as "YES".
+    #[serde(rename = "true")]
+    #[schemars(with = "Option<String>")]
+    pub yes: Option<Spanned<String>>,
+    /// The word for false, such as "NO".
+    #[serde(rename = "false")]
+    #[schemars(with = "Option<String>")]
+    pub no: Option<Spanned<String>>,
 }
 
 /// How a checker or an interactor is called, and how it gives its verdict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     Kattis,
     Testlib,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sample {
+    /// One case: a value for each input, by name.
+    #[schemars(with = "Option<BTreeMap<String, serde_json::Value>>")]
     pub input: Option<Literal>,
+    /// One case, as the text of standard input.
+    #[schemars(with = "Option<String>")]
     pub stdin: Option<Spanned<String>>,
+    /// Input files, by a pattern such as "cases/*.in".
+    #[schemars(with = "Option<String>")]
     pub files: Option<Spanned<String>>,
+    /// The right answer, which must agree with the reference.
+    #[schemars(with = "Option<serde_json::Value>")]
     pub answer: Option<Spanned<toml::Value>>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Group {
+    /// ASCII letters, digits, `-` and `_`. It starts the id of each case.
+    #[schemars(with = "String")]
     pub name: Spanned<String>,
+    /// What the group is worth.
+    #[schemars(with = "f64")]
     pub points: Spanned<f64>,
+    /// How the cases earn the points.
     #[serde(default)]
     pub scoring: Scoring,
+    /// Narrower bounds, by the input's name.
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Limit>")]
     pub limit: Narrowing,
+    /// The entries that make the group's cases.
     #[serde(default)]
+    #[schemars(with = "Vec<Entry>")]
     pub generate: Vec<Spanned<Entry>>,
+    /// Input files, by a pattern such as "cases/*.in".
     #[serde(default)]
+    #[schemars(with = "Vec<String>")]
     pub files: Vec<Spanned<String>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Scoring {
     /// The group's points are earned only if every case passes.
@@ -178,23 +304,37 @@ pub enum Scoring {
     Each,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
+    /// How many cases; the default is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<usize>,
+    /// A shape of input, or a list that combines them.
     #[serde(default, deserialize_with = "super::shape::one_or_many")]
+    #[schemars(with = "schema::Shapes")]
     pub shape: Vec<Shape>,
+    /// Narrower bounds, by the input's name.
     #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Limit>")]
     pub limit: Narrowing,
+    /// One case: a value for each input, by name.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<BTreeMap<String, serde_json::Value>>")]
     pub input: Option<Literal>,
+    /// One case, as the text of standard input.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub stdin: Option<Spanned<String>>,
+    /// A program that prints one input. It gets `args`, and then a seed.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub generator: Option<Spanned<String>>,
+    /// More arguments for the program.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
+    /// Keeps only inputs with this answer.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Value>")]
     pub answer: Option<Spanned<toml::Value>>,
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::problem::{Type, Value};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, schemars::JsonSchema)]
 pub enum Builtin {
     /// The first player does not lose the ends game.
     #[serde(rename = "ends-game-wins")]
@@ -35,13 +35,19 @@ impl Builtin {
 
 impl Solver for Builtin {
     fn solve(&self, _input: &[u8], values: &[Value]) -> Result<Vec<u8>> {
+        Ok(cases::encode_answer(&self.answer(values)?))
+    }
+}
+
+impl Builtin {
+    pub fn answer(self, values: &[Value]) -> Result<Value> {
         let row = row_of(values).ok_or_else(|| Error::judge("the reference takes one int[]"))?;
         let lead = ends_game::lead(&row);
-        Ok(cases::encode_answer(&match self {
+        Ok(match self {
             Self::Wins => Value::Bool(lead >= 0),
             Self::WinsStrictly => Value::Bool(lead > 0),
             Self::Lead => Value::Int(lead),
-        }))
+        })
     }
 }
 

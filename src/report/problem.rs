@@ -109,10 +109,7 @@ fn sample(screen: &mut Screen, exam: &Exam, index: usize) -> Result<()> {
             .map(|(input, value)| format!("{} = {value}", input.name))
             .collect();
         screen.put(PLAIN, format_args!("  {}", named.join(", ")));
-        if let Some(value) = problem
-            .answer_type()
-            .and_then(|ty| cases::decode_answer(ty, &answer))
-        {
+        if let Some(value) = cases::read_answer(problem, &answer) {
             screen.put(DIM, "  ->  ").put(PLAIN, value);
         }
         screen.end_line();

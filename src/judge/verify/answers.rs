@@ -137,9 +137,7 @@ fn constant_answer(
                 objection(desk.check(&exam.cases.input(index)?, &answer, &constant, terms)?)
                     .is_none()
             }
-            None => {
-                check::compare(&problem.check, problem.answer_type(), &answer, &constant).is_none()
-            }
+            None => crate::cases::compare_answers(problem, &answer, &constant).is_none(),
         };
         if !passes {
             return Ok(None);

@@ -1,8 +1,10 @@
 //! Starter code, from a problem's types alone. Each family has a template for both styles, and
 //! `spellings.toml` says how it writes types and which names it keeps for itself.
 
+mod laid_out;
+
 use super::front::{Family, Style, render};
-use crate::problem::Type;
+use crate::problem::{Type, layout::Stdio};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use std::collections::HashMap;
@@ -11,6 +13,7 @@ use std::collections::HashMap;
 pub struct Task<'a> {
     pub inputs: &'a [(String, Type)],
     pub answer: Option<&'a Type>,
+    pub stdio: Option<&'a Stdio>,
     /// Used in function style only.
     pub function: &'a str,
 }
@@ -34,13 +37,18 @@ pub fn write(family: Family, style: Style, task: &Task) -> String {
         .split_whitespace()
         .map(String::from)
         .collect();
+    let stdio = task.stdio.filter(|_| style == Style::Program);
+    if stdio.is_some() {
+        taken.extend(laid_out::RESERVED.split_whitespace().map(String::from));
+    }
     // The judge ignores underscores in a function's name, so a changed name is still found.
     let mut claim = |name: &str| {
         let mut name = match family {
             Family::Rust => snake_case(name),
             _ => name.to_owned(),
         };
-        let with_sizes = |name: &str| ["", "Size", "ColSize"].map(|end| format!("{name}{end}"));
+        let with_sizes =
+            |name: &str| ["", "Size", "ColSize", "Width"].map(|end| format!("{name}{end}"));
         while with_sizes(&name).iter().any(|name| taken.contains(name)) {
             name.push('_');
         }
@@ -53,11 +61,16 @@ pub fn write(family: Family, style: Style, task: &Task) -> String {
         .iter()
         .map(|(name, ty)| spelling.variable(&claim(name), ty, style))
         .collect();
+    let answer = task.answer.map(|ty| spelling.variable("answer", ty, style));
+    if let Some(stdio) = stdio {
+        let names: Vec<_> = task.inputs.iter().map(|input| input.0.as_str()).collect();
+        return laid_out::write(family, stdio, &names, &inputs, answer.as_ref());
+    }
     let uses = |ty: Type| task.answer == Some(&ty) || task.inputs.iter().any(|input| input.1 == ty);
     let context = json!({
         "function": (style == Style::Function).then_some(function),
         "inputs": inputs,
-        "answer": task.answer.map(|ty| spelling.variable("answer", ty, style)),
+        "answer": answer,
         "list": uses(Type::List),
         "tree": uses(Type::Tree),
         // A string is a whole line, so a reader of tokens must step over the ends of lines.

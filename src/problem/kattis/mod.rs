@@ -99,6 +99,7 @@ pub(super) fn load(slug: &str, home: Folder) -> Result<Problem> {
         ))
     };
     let mut problem = Problem {
+        stdio: None,
         slug: slug.to_owned(),
         title: title(&settings).unwrap_or_else(|| slug.to_owned()),
         order: None,

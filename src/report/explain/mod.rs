@@ -34,9 +34,7 @@ impl Explanation {
     pub fn of(exam: &Exam, values: &[Value]) -> Result<Self> {
         let problem = &exam.problem;
         let answer = exam.solve(values)?.answer;
-        let typed = problem
-            .answer_type()
-            .and_then(|kind| cases::decode_answer(kind, &answer));
+        let typed = cases::read_answer(problem, &answer);
         let mut input = cases::spell_input(problem, values);
         if let Some((cut, _)) = input.char_indices().nth(LONGEST_INPUT) {
             input.replace_range(cut.., "…");

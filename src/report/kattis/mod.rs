@@ -19,6 +19,9 @@ pub type Sink<'a> = &'a mut dyn FnMut(&str, &[u8]) -> Result<()>;
 /// Returns notes on what the package does differently.
 pub fn write(exam: &Exam, languages: &Languages, sink: Sink) -> Result<Vec<String>> {
     let problem = &exam.problem;
+    if problem.stdio.is_some() {
+        return Err(refusal(problem, "a `[stdio]` layout"));
+    }
     let mut notes = Vec::new();
     let rules = validator_rules(problem).map_err(|what| refusal(problem, what))?;
     let validator =

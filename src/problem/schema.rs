@@ -1,0 +1,49 @@
+//! The JSON Schema of `problem.toml`, with which an editor completes and checks the file.
+
+use super::{Shape, raw, value::TYPE_NAMES};
+use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings, json_schema};
+
+/// In draft 7, which TOML editors read best.
+pub fn schema() -> Schema {
+    SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<raw::Problem>()
+}
+
+macro_rules! stand_in {
+    ($name:ident, $schema:expr) => {
+        pub struct $name;
+
+        impl JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                let make: fn(&mut SchemaGenerator) -> Schema = $schema;
+                make(generator)
+            }
+        }
+    };
+}
+
+stand_in!(Bounds, |_| json_schema!({
+    "description": "`[least, most]`, inclusive. Each is a number, or an expression over earlier inputs.",
+    "type": "array",
+    "items": { "type": ["number", "string"] },
+    "minItems": 2,
+    "maxItems": 2,
+}));
+
+stand_in!(TypeName, |_| {
+    let names = TYPE_NAMES
+        .iter()
+        .flat_map(|name| ["", "[]", "[][]"].map(|end| format!("{name}{end}")))
+        .filter(|name| super::Type::parse(name).is_some());
+    json_schema!({ "enum": names.collect::<Vec<_>>() })
+});
+
+stand_in!(Shapes, |generator| {
+    let shape = generator.subschema_for::<Shape>();
+    json_schema!({ "anyOf": [shape, { "type": "array", "items": shape }] })
+});
