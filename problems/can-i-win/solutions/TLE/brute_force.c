@@ -1,5 +1,5 @@
 // Plays out every game: 1 if the mover wins, -1 if the other does, and 0 if nobody does.
-static int taken[21];
+static int taken[19];
 
 static int outcome(int top, int left, int need) {
     if (left == 0) return 0;
