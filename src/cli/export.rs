@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Make a Kattis problem package in a new or empty folder
     #[arg(long, value_name = "DIR", group = "system")]
     kattis: Option<PathBuf>,
+    /// Keep the groups' points in the package, which BAPCtools then cannot read
+    #[arg(long, conflicts_with = "gradescope")]
+    scoring: bool,
 }
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
@@ -47,7 +50,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         ));
     }
     if let Some(folder) = &arguments.kattis {
-        for note in write_package(&exam, folder)? {
+        for note in write_package(&exam, arguments.scoring, folder)? {
             output::note(printable(&note));
         }
         output::note(format_args!(
@@ -59,7 +62,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
 }
 
 /// The package is drafted beside `folder`, so that a refusal halfway leaves nothing.
-fn write_package(exam: &Exam, folder: &Path) -> Result<Vec<String>> {
+fn write_package(exam: &Exam, is_scoring: bool, folder: &Path) -> Result<Vec<String>> {
     let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     if !is_empty && folder.symlink_metadata().is_ok() {
         return Err(Error::input(
@@ -78,7 +81,7 @@ fn write_package(exam: &Exam, folder: &Path) -> Result<Vec<String>> {
     make_output_folder(&beside)?;
     let scratch = tempfile::tempdir_in(&beside).or_fault(&what)?;
     let draft = scratch.path().join("package");
-    let notes = kattis::write(exam, &Languages::load()?, &mut |name, bytes| {
+    let notes = kattis::write(exam, is_scoring, &Languages::load()?, &mut |name, bytes| {
         write_output(&draft.join(name), bytes)
     })?;
     make_output_folder(folder)?;

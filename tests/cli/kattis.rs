@@ -332,7 +332,7 @@ fn an_exported_package_judges_as_its_problem_does() {
         .judge(&["export", "tiny"])
         .expect(2, &["--kattis"]);
     workspace
-        .judge(&["export", "tiny", "--kattis", "p"])
+        .judge(&["export", "tiny", "--kattis", "p", "--scoring"])
         .expect(0, &["left out solutions/WA/f.js"]);
     workspace
         .judge(&["export", "tiny", "--kattis", "p"])
@@ -347,9 +347,23 @@ fn an_exported_package_judges_as_its_problem_does() {
         TINY.replace("points = 10", "points = 0.5"),
     );
     workspace
-        .judge(&["export", "tiny", "--kattis", "q"])
+        .judge(&["export", "tiny", "--kattis", "q", "--scoring"])
         .expect(2, &["whole number"]);
     assert!(!workspace.path("q").exists());
+    workspace
+        .judge(&["export", "tiny", "--kattis", "q"])
+        .expect(0, &[]);
+    assert!(workspace.read("q/problem.yaml").contains("pass-fail"));
+    assert!(
+        !workspace
+            .read("q/data/secret/01-all/test_group.yaml")
+            .contains("score")
+    );
+    workspace.write("a.py", TINY_IN_PYTHON);
+    assert_eq!(
+        workspace.judge(&["run", "q", "a.py", "--json"]).json()["score"],
+        100
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A problem as a Kattis problem package, in the 2025-09 format.
 
+mod latex;
 mod submissions;
 
 use crate::cases;
@@ -16,8 +17,13 @@ use std::time::Duration;
 /// Takes each file with its name in the package. Cases can be large, so none is kept.
 pub type Sink<'a> = &'a mut dyn FnMut(&str, &[u8]) -> Result<()>;
 
-/// Returns notes on what the package does differently.
-pub fn write(exam: &Exam, languages: &Languages, sink: Sink) -> Result<Vec<String>> {
+/// Without `is_scoring` the package is pass-fail. Returns notes on what the package does differently.
+pub fn write(
+    exam: &Exam,
+    is_scoring: bool,
+    languages: &Languages,
+    sink: Sink,
+) -> Result<Vec<String>> {
     let problem = &exam.problem;
     if problem.stdio.is_some() {
         return Err(refusal(problem, "a `[stdio]` layout"));
@@ -31,7 +37,19 @@ pub fn write(exam: &Exam, languages: &Languages, sink: Sink) -> Result<Vec<Strin
         notes.push("the problem has no typed inputs, so the input validator checks only the encoding and the line ends".into());
     }
     let gives_shares = write_checker(problem, sink)?;
-    write_data(exam, gives_shares, sink)?;
+    if gives_shares && !is_scoring {
+        return Err(Error::input(
+            format!(
+                "{}: its checker gives partial points, which a pass-fail package cannot",
+                problem.slug
+            ),
+            "add --scoring",
+        ));
+    }
+    if !is_scoring && !matches!(&problem.groups[..], [only] if only.scoring == Scoring::All) {
+        notes.push("the package is pass-fail; --scoring keeps the groups' points, but BAPCtools does not read such a package".into());
+    }
+    write_data(exam, is_scoring, gives_shares, sink)?;
     let time = submissions::write(exam, languages, sink, &mut notes)?;
     if time != problem.limits.time {
         notes.push(format!(
@@ -39,8 +57,16 @@ pub fn write(exam: &Exam, languages: &Languages, sink: Sink) -> Result<Vec<Strin
             time.as_secs_f64()
         ));
     }
-    sink("statement/problem.en.md", statement(problem).as_bytes())?;
-    sink("problem.yaml", settings(problem, time).as_bytes())?;
+    let markdown = statement(problem, is_scoring);
+    sink("statement/problem.en.md", markdown.as_bytes())?;
+    sink(
+        "statement/problem.en.tex",
+        latex::statement(&markdown).as_bytes(),
+    )?;
+    sink(
+        "problem.yaml",
+        settings(problem, is_scoring, time).as_bytes(),
+    )?;
     Ok(notes)
 }
 
@@ -54,7 +80,7 @@ fn refusal(problem: &Problem, what: impl Display) -> Error {
     )
 }
 
-fn settings(problem: &Problem, time: Duration) -> String {
+fn settings(problem: &Problem, is_scoring: bool, time: Duration) -> String {
     // The same problem keeps its identity from one export to the next.
     let hex = blake3::hash(format!("{}/{}", problem.slug, problem.title).as_bytes()).to_hex();
     let mib = |size: crate::size::Size| size.0.div_ceil(1 << 20);
@@ -63,6 +89,7 @@ fn settings(problem: &Problem, time: Duration) -> String {
         .into_iter()
         .find(|step| milliseconds.is_multiple_of(*step));
     let context = json!({
+        "scoring": is_scoring,
         "interactive": problem.check.interactive,
         "title": json!(problem.title).to_string(),
         "uuid": format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30]),
@@ -121,17 +148,19 @@ fn validator_arguments(problem: &Problem) -> Vec<String> {
     flags.split_whitespace().map(String::from).collect()
 }
 
-fn write_data(exam: &Exam, gives_shares: bool, sink: Sink) -> Result<()> {
+fn write_data(exam: &Exam, is_scoring: bool, gives_shares: bool, sink: Sink) -> Result<()> {
     let problem = &exam.problem;
     if problem.groups.is_empty() {
         return Err(refusal(problem, "a problem without a [[group]]"));
     }
     let arguments = validator_arguments(problem);
-    let total: f64 = problem.groups.iter().map(|group| group.points).sum();
-    sink(
-        "data/secret/test_group.yaml",
-        format!("max_score: {total}\nscore_aggregation: sum\n").as_bytes(),
-    )?;
+    if is_scoring {
+        let total: f64 = problem.groups.iter().map(|group| group.points).sum();
+        sink(
+            "data/secret/test_group.yaml",
+            format!("max_score: {total}\nscore_aggregation: sum\n").as_bytes(),
+        )?;
+    }
     if !problem.samples.is_empty() {
         sink(
             "data/sample/test_group.yaml",
@@ -140,7 +169,7 @@ fn write_data(exam: &Exam, gives_shares: bool, sink: Sink) -> Result<()> {
         write_cases(exam, None, "data/sample", sink)?;
     }
     for (index, group) in problem.groups.iter().enumerate() {
-        if group.points.fract() != 0.0 {
+        if is_scoring && group.points.fract() != 0.0 {
             return Err(refusal(
                 problem,
                 format_args!(
@@ -154,9 +183,15 @@ fn write_data(exam: &Exam, gives_shares: bool, sink: Sink) -> Result<()> {
             Scoring::All if gives_shares => "min",
             Scoring::All => "pass-fail",
         };
+        let points = is_scoring.then(|| {
+            format!(
+                "max_score: {}\nscore_aggregation: {aggregation}\n",
+                group.points
+            )
+        });
         let settings = format!(
-            "max_score: {}\nscore_aggregation: {aggregation}\ninput_validator_args: {}\noutput_validator_args: {}\n",
-            group.points,
+            "{}input_validator_args: {}\noutput_validator_args: {}\n",
+            points.unwrap_or_default(),
             json!([group.name]),
             json!(group.check_arguments.as_ref().unwrap_or(&arguments)),
         );
@@ -197,7 +232,7 @@ fn portable(name: &str) -> String {
     )
 }
 
-fn statement(problem: &Problem) -> String {
+fn statement(problem: &Problem, is_scoring: bool) -> String {
     let mut text = problem.statement.clone().unwrap_or_default();
     if problem.inputs.is_empty() || problem.check.interactive {
         return text;
@@ -206,14 +241,15 @@ fn statement(problem: &Problem) -> String {
     for line in problem.describe_inputs() {
         text += &format!("- `{line}`\n");
     }
-    text += "\n## Scoring\n\n";
+    text += "\n## Groups of cases\n\n";
     for group in &problem.groups {
         let limits: String = group
             .describe_limits()
             .iter()
             .map(|line| format!("; `{line}`"))
             .collect();
-        text += &format!("- {}: {} points{limits}\n", group.name, group.points);
+        let points = is_scoring.then(|| format!(", {} points", group.points));
+        text += &format!("- {}{}{limits}\n", group.name, points.unwrap_or_default());
     }
     text
 }

@@ -5,10 +5,7 @@ from __future__ import annotations
 import contextlib
 import importlib
 import io
-import os
 import sys
-import threading
-import traceback
 from typing import Any
 
 MODULES = ("operator", "string", "copy", "typing", "functools", "collections", "itertools", "heapq", "bisect", "math")
@@ -48,20 +45,9 @@ def find(source: str, name: str) -> Any:
 
 
 def main(name: str, inputs: list[tuple[str, int]], depth: int, source: list[str]) -> None:
-    def run() -> None:
-        arguments = [read(*each) for each in inputs]
-        with contextlib.redirect_stdout(io.StringIO()):
-            answer = find("\n".join(source), name)(*arguments)
-        write(answer, depth)
-
-    def crash(fault: threading.ExceptHookArgs) -> None:
-        traceback.print_exception(fault.exc_type, fault.exc_value, fault.exc_traceback)
-        os._exit(1)
-
-    # Only a new thread can be given a stack for deep recursion.
-    sys.setrecursionlimit(1_000_000)
-    threading.stack_size(64 << 20)
-    threading.excepthook = crash
-    thread = threading.Thread(target=run)
-    thread.start()
-    thread.join()
+    # PyPy reserves memory in step with this limit, so it cannot be huge.
+    sys.setrecursionlimit(50_000)
+    arguments = [read(*each) for each in inputs]
+    with contextlib.redirect_stdout(io.StringIO()):
+        answer = find("\n".join(source), name)(*arguments)
+    write(answer, depth)
