@@ -114,7 +114,9 @@ fn sample(screen: &mut Screen, exam: &Exam, index: usize) -> Result<()> {
         }
         screen.end_line();
     }
-    for (label, bytes) in [("  standard input", input), ("  standard output", answer)] {
+    // A dialogue has no fixed output, and an empty one would read as "print nothing".
+    let output = (!problem.check.interactive).then_some(("  standard output", answer));
+    for (label, bytes) in [("  standard input", input)].into_iter().chain(output) {
         screen
             .line(DIM, label)
             .lines("    ", PLAIN, &String::from_utf8_lossy(&bytes));

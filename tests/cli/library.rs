@@ -27,3 +27,11 @@ fn list_shows_the_library_in_its_learning_order() {
     let listed: Vec<_> = lines.filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(listed, expected);
 }
+
+#[test]
+fn an_interactive_sample_has_no_fixed_output() {
+    let reply = Workspace::new()
+        .judge(&["show", "ends-game-live"])
+        .expect(0, &["flush", "1 5 233 7"]);
+    assert!(!reply.stdout.contains("  standard output"), "{reply:?}");
+}
