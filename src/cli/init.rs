@@ -42,6 +42,10 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         .replace("{title}", &toml::Value::from(title(&folder)).to_string());
     let mut contents = vec![
         ("problem.toml".to_owned(), settings),
+        (
+            "problem.schema.json".to_owned(),
+            output::json(&crate::problem::schema())?,
+        ),
         ("statement.md".to_owned(), template("statement.md")?),
     ];
     for (place, program) in PROGRAMS {

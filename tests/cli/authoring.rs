@@ -71,6 +71,12 @@ fn init_takes_a_path_and_never_overwrites() {
     workspace
         .judge(&["show", "week 3/\"odd\"-name"])
         .expect(0, &["\"odd\" name"]);
+    let made = |name| workspace.read(&format!("week 3/\"odd\"-name/{name}"));
+    assert!(made("problem.toml").starts_with("#:schema ./problem.schema.json\n"));
+    assert_eq!(
+        made("problem.schema.json"),
+        workspace.judge(&["schema"]).stdout
+    );
     workspace.write("notes/statement.md", "mine");
     for taken in ["tiny", "./notes", "notes/statement.md", "."] {
         workspace
