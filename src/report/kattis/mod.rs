@@ -33,6 +33,13 @@ pub fn write(
     let validator =
         include_str!("validator.py").to_owned() + &render(include_str!("rules.py.j2"), &rules);
     sink("input_validators/validate.py", validator.as_bytes())?;
+    if !problem.check.interactive {
+        // BAPCtools fails a package that has none.
+        let kind = json!({ "kind": plain_answer(problem).map(Type::to_string) });
+        let validator =
+            include_str!("validator.py").to_owned() + &render(include_str!("answer.py.j2"), &kind);
+        sink("answer_validators/validate_answer.py", validator.as_bytes())?;
+    }
     if problem.inputs.is_empty() {
         notes.push("the problem has no typed inputs, so the input validator checks only the encoding and the line ends".into());
     }
@@ -68,6 +75,14 @@ pub fn write(
         settings(problem, is_scoring, time).as_bytes(),
     )?;
     Ok(notes)
+}
+
+/// The type of an answer that is one word with one right spelling.
+fn plain_answer(problem: &Problem) -> Option<&Type> {
+    let is_plain = problem.check.program.is_none() && !problem.check.exact;
+    problem
+        .answer_type()
+        .filter(|ty| is_plain && matches!(ty, Type::Bool | Type::Int | Type::Long))
 }
 
 fn refusal(problem: &Problem, what: impl Display) -> Error {
@@ -211,15 +226,15 @@ fn write_cases(exam: &Exam, group: Option<usize>, folder: &str, sink: Sink) -> R
     let width = indices.len().to_string().len().max(2);
     for (number, index) in (1..).zip(indices) {
         let input = exam.cases.input(index)?;
+        let answer = exam.cases.answer(index)?;
+        let value = plain_answer(&exam.problem).and_then(|ty| cases::decode_answer(ty, &answer));
+        let answer = value.as_ref().map_or(answer, cases::encode_answer);
         // A case file may be spaced more loosely than the validator allows.
         let input = exam
             .values_of(&input)
             .map_or(input, |values| cases::encode(&exam.problem, &values));
         sink(&format!("{folder}/{number:0width$}.in"), &input)?;
-        sink(
-            &format!("{folder}/{number:0width$}.ans"),
-            &exam.cases.answer(index)?,
-        )?;
+        sink(&format!("{folder}/{number:0width$}.ans"), &answer)?;
     }
     Ok(())
 }
