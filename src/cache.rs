@@ -222,7 +222,12 @@ fn digest(folder: &Path) -> io::Result<blake3::Hash> {
                 facts.mode() & 0o700,
                 facts.len()
             )?;
-            hasher.update_reader(fs::File::open(entry.path())?)?;
+            // Reading a precompiled header would cost much of what it saves, and a compiler checks it too.
+            if facts.len() > 32 << 20 {
+                writeln!(hasher, "{} {}", facts.mtime(), facts.mtime_nsec())?;
+            } else {
+                hasher.update_reader(fs::File::open(entry.path())?)?;
+            }
         }
     }
     Ok(hasher.finalize())

@@ -145,6 +145,7 @@ impl Grader<'_> {
             self.seed,
             toolchain.identity(),
             self.builder.walls,
+            self.builder.setup.cold,
             &work.submission.files,
         ))?;
         if let Some(judgement) = self.journal.find(&fingerprint) {

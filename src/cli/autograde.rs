@@ -31,6 +31,7 @@ pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
         no_cache: true,
         no_sandbox: false,
         may_change_user: true,
+        ..Setup::default()
     };
     let exam = Exam::new(
         problem::find(&arguments.secret.join(slug).to_string_lossy())?,

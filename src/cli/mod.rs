@@ -83,6 +83,11 @@ struct Common {
     /// Run without a file wall; only for code that you trust
     #[arg(long, global = true)]
     no_sandbox: bool,
+    /// Start every case in a fresh process, and compile in the plain way
+    #[arg(long, global = true)]
+    cold: bool,
+    #[arg(skip)]
+    compiles_many: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,6 +122,8 @@ impl Common {
             no_cache: self.no_cache,
             no_sandbox: self.no_sandbox,
             may_change_user: false,
+            cold: self.cold,
+            compiles_many: self.compiles_many,
         }
     }
 }
@@ -150,7 +157,16 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn execute(Cli { command, common }: Cli) -> Result<Exit> {
+fn execute(
+    Cli {
+        command,
+        mut common,
+    }: Cli,
+) -> Result<Exit> {
+    common.compiles_many = matches!(
+        &command,
+        Command::Grade(_) | Command::Run(run::Arguments { watch: true, .. })
+    );
     match command {
         Command::List => list::execute(),
         Command::Import(arguments) => import::execute(&arguments),

@@ -38,7 +38,7 @@ pub struct Arguments {
     budget: Duration,
     /// Judge again on every save, samples first
     #[arg(long)]
-    watch: bool,
+    pub watch: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,

@@ -7,8 +7,8 @@ use crate::cases;
 use crate::check::{self, Mismatch};
 use crate::error::{Error, Result};
 use crate::language::front::wire;
-use crate::language::{Program, RunLimits, Runner, Style};
-use crate::problem::Value;
+use crate::language::{Mode, Program, RunLimits, Runner, Style};
+use crate::problem::{Signature, Value};
 use crate::problem::kattis::Flags;
 use crate::sandbox::{Ending, MAX_THREADS, Outcome, Usage};
 use crate::size::Size;
@@ -21,9 +21,21 @@ pub struct Trial<'a> {
     runner: Runner,
     /// The problem's checker or interactor, once it has been needed.
     desk: Option<Desk<'a>>,
+    pub trust: Trust,
+}
+
+/// What a warm runtime's word is taken for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Nothing,
+    /// Anything else is run again in a fresh process, and that run counts.
+    Passes,
+    /// For a search whose result is confirmed in a fresh process.
+    Answers,
 }
 
 pub struct Attempt {
+    pub mode: Mode,
     pub verdict: Verdict,
     /// Empty when accepted.
     pub message: String,
@@ -67,6 +79,7 @@ impl<'a> Trial<'a> {
             exam,
             runner: program.runner(limits),
             desk: None,
+            trust: Trust::Passes,
         }
     }
 
@@ -75,6 +88,7 @@ impl<'a> Trial<'a> {
         let limits = exam.limits(program.language());
         Self {
             desk: None,
+            trust: Trust::Nothing,
             exam,
             runner: program
                 .runner(RunLimits {
@@ -131,16 +145,47 @@ impl<'a> Trial<'a> {
             attempt.settle(failure, ruling);
             return Ok(attempt);
         }
-        let function = problem
+        let wired = self
+            .function()
+            .map(|_| cases::decode(problem, &input).map(|values| wire::encode(&values)))
+            .transpose()
+            .map_err(Error::Judge)?;
+        let given = wired.as_ref().unwrap_or(&input);
+        if let Some((outcome, mode)) = (self.trust != Trust::Nothing)
+            .then(|| self.runner.run_warm(given))
+            .flatten()
+        {
+            let attempt = self.assess(outcome, false, input.clone(), expected.clone(), terms)?;
+            if attempt.share == 1.0 || self.trust == Trust::Answers {
+                return Ok(Attempt { mode, ..attempt });
+            }
+        }
+        let (outcome, rerun) = self.runner.run_fairly(given)?;
+        let attempt = self.assess(outcome, rerun, input, expected, terms)?;
+        if [Verdict::Accepted, Verdict::WrongAnswer].contains(&attempt.verdict) {
+            self.runner.clear_for_warm(&attempt.usage);
+        }
+        Ok(attempt)
+    }
+
+    /// The function that is called, unless the submission is a program.
+    fn function(&self) -> Option<&'a Signature> {
+        self.exam
+            .problem
             .function
             .as_ref()
-            .filter(|_| self.runner.program.style == Style::Function);
-        let (mut outcome, rerun) = match function {
-            Some(_) => self.runner.run_fairly(&wire::encode(
-                &cases::decode(problem, &input).map_err(Error::Judge)?,
-            ))?,
-            None => self.runner.run_fairly(&input)?,
-        };
+            .filter(|_| self.runner.program.style == Style::Function)
+    }
+
+    fn assess(
+        &mut self,
+        mut outcome: Outcome,
+        rerun: bool,
+        input: Vec<u8>,
+        expected: Vec<u8>,
+        terms: Terms,
+    ) -> Result<Attempt> {
+        let (problem, function) = (&self.exam.problem, self.function());
         let mut failure = self.failure_to_finish(&outcome)?;
         let result = std::mem::take(&mut outcome.result);
         let mut attempt = Attempt::of(outcome, rerun, input, expected);
@@ -256,6 +301,7 @@ impl Attempt {
         expected: Vec<u8>,
     ) -> Self {
         Self {
+            mode: Mode::Cold,
             verdict: Verdict::Accepted,
             message: String::new(),
             usage,

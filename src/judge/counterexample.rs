@@ -1,9 +1,9 @@
 //! The smallest failing input that could be found for a program.
 
-use super::{Attempt, Exam, Failure, Trial};
+use super::{Attempt, Exam, Failure, Trial, Trust};
 use crate::cases::{self, Weight};
 use crate::error::Result;
-use crate::language::Program;
+use crate::language::{Mode, Program};
 use crate::problem::Value;
 use crate::reference::line::{Line, game_row};
 use crate::verdict::Verdict;
@@ -61,7 +61,9 @@ impl Counterexample {
             program,
             seen.usage.cpu * 5 + Duration::from_millis(300),
         );
-        let (mut last, mut runs) = (seen, 0);
+        trial.trust = Trust::Answers;
+        // The smallest failure so far, and the smallest that a fresh process has shown.
+        let (mut warm, mut last, mut runs) = (None, seen, 0);
         let mut test = |values: &[Value]| {
             runs += 1;
             let is_spent = match budget {
@@ -73,12 +75,25 @@ impl Counterexample {
             }
             let attempt = trial.run_values(values)?;
             let fails = attempt.verdict == last.verdict;
-            if fails {
-                last = attempt;
+            match attempt.mode {
+                _ if !fails => {}
+                Mode::Cold => (warm, last) = (None, attempt),
+                _ => warm = Some(attempt),
             }
             Ok(Some(fails))
         };
-        let values = cases::shrink(&exam.problem, values, &mut test)?;
+        cases::shrink(&exam.problem, values, &mut test)?;
+        trial.trust = Trust::Nothing;
+        let confirmed = warm
+            .map(|warm| trial.run(warm.input, warm.expected))
+            .transpose()?;
+        let is_doubtful = confirmed
+            .as_ref()
+            .is_some_and(|cold| cold.verdict != last.verdict);
+        last = confirmed.filter(|_| !is_doubtful).unwrap_or(last);
+        let Some(values) = exam.values_of(&last.input) else {
+            return Ok(None);
+        };
         // A slow program's budget is better spent on shrinking than on repeating.
         let repeats = if last.usage.cpu < Duration::from_millis(25) {
             4 * CONFIRMATIONS

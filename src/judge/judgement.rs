@@ -4,7 +4,7 @@ use super::{Attempt, Counterexample, Exam, Hint, Points};
 use crate::check::excerpt;
 use crate::error::Error;
 use crate::language::front::Detected;
-use crate::language::{Language, Program, Rejection, Style, Submission};
+use crate::language::{Language, Mode, Program, Rejection, Style, Submission};
 use crate::problem::{Problem, Scoring};
 use crate::verdict::Verdict;
 use serde::{Deserialize, Serialize};
@@ -50,6 +50,8 @@ impl Ran {
             cpu_ms: None,
             wall_ms: None,
             memory_kib: None,
+            mode: None,
+            memory_shared: false,
             rerun: false,
             share: None,
         };
@@ -86,6 +88,12 @@ pub struct CaseResult {
     pub cpu_ms: Option<f64>,
     pub wall_ms: Option<f64>,
     pub memory_kib: Option<u64>,
+    /// `None` for a skipped case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<Mode>,
+    /// `memory_kib` is the peak of a process that other cases used too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub memory_shared: bool,
     /// Its first time was in doubt, so it was run again alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub rerun: bool,
@@ -270,6 +278,8 @@ impl CaseResult {
             cpu_ms: Some(milliseconds(attempt.usage.cpu)),
             wall_ms: Some(milliseconds(attempt.usage.wall)),
             memory_kib: Some(attempt.usage.memory.kib()),
+            mode: Some(attempt.mode),
+            memory_shared: attempt.mode == Mode::Shared,
             rerun: attempt.rerun,
             share: (attempt.verdict == Verdict::Accepted && attempt.share < 1.0)
                 .then_some(attempt.share),

@@ -15,7 +15,7 @@ pub mod stress;
 mod time_limit;
 pub mod verify;
 
-pub use attempt::{Attempt, Trial};
+pub use attempt::{Attempt, Trial, Trust};
 pub use counterexample::{Budget, Counterexample};
 pub use exam::Exam;
 pub use hints::Hint;

@@ -6,8 +6,9 @@ use crate::cache::{Cache, Entry};
 use crate::error::{Error, OrFault, Result};
 use crate::files::write_atomically;
 use crate::problem::Signature;
-use crate::sandbox::{Access, Command, Ending, MAX_FILE, Role, Sandbox, Walls};
+use crate::sandbox::{Access, Command, Ending, MAX_FILE, Resident, Role, Sandbox, Walls};
 use crate::size::Size;
+use serde::Serialize;
 use std::collections::HashMap;
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
@@ -15,10 +16,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
+use tempfile::TempDir;
 
-const COMPILE_CPU: Duration = Duration::from_secs(20);
+pub(super) const COMPILE_CPU: Duration = Duration::from_secs(20);
 const PREPARE_CPU: Duration = Duration::from_secs(300);
-const COMPILE_MEMORY: Size = Size::from_mib(1536);
+pub(super) const COMPILE_MEMORY: Size = Size::from_mib(1536);
 const COMPILE_OUTPUT: Size = Size::from_mib(1);
 
 /// How a command wants programs built and run.
@@ -28,6 +30,10 @@ pub struct Setup {
     pub no_sandbox: bool,
     /// With no file wall, root may run submissions as another user.
     pub may_change_user: bool,
+    /// No precompiled header, running compiler or warm runtime.
+    pub cold: bool,
+    /// Many sources will be compiled, so a compiler is worth keeping up.
+    pub compiles_many: bool,
 }
 
 /// Builds programs with this machine's toolchains.
@@ -35,6 +41,7 @@ pub struct Builder {
     pub languages: Languages,
     pub cache: Cache,
     pub walls: Walls,
+    pub setup: Setup,
     /// Paths that no submission may be able to read.
     private: Vec<PathBuf>,
     workshops: HashMap<String, Workshop>,
@@ -42,12 +49,17 @@ pub struct Builder {
 
 /// What is worked out once for each language.
 #[derive(Default)]
-struct Workshop {
+pub(super) struct Workshop {
     toolchain: OnceLock<Result<Arc<Toolchain>>>,
-    prepared: Mutex<Option<Entry>>,
+    prepared: Prepared,
+    pub header: Prepared,
+    pub server: Mutex<Option<Resident>>,
     /// The toolchain cannot build with the `optional` flags.
     is_plain: AtomicBool,
 }
+
+/// A folder that is filled once for each toolchain, or why it could not be.
+type Prepared = Mutex<Option<Result<Entry>>>;
 
 /// What a compiler said of a source that it rejected.
 #[derive(Clone, Debug)]
@@ -79,6 +91,7 @@ impl Builder {
             languages,
             cache,
             walls,
+            setup,
             private,
             workshops,
         })
@@ -153,7 +166,27 @@ impl Builder {
                     .or(built);
             }
         }
-        Ok(built.map(|entry| Program::new(toolchain, entry, self.walls, style, staged)))
+        let is_needed = language
+            .run
+            .iter()
+            .any(|argument| argument.contains("{prepared}"));
+        let prepared = if is_needed {
+            self.prepared(&toolchain)?
+        } else {
+            None
+        };
+        // A forked case could reach into its runtime if either wall were missing.
+        let may_warm = !self.setup.cold && self.walls.seccomp && self.walls.guard_files();
+        Ok(built.map(|build| Program {
+            toolchain,
+            build,
+            prepared,
+            walls: self.walls,
+            may_warm,
+            style,
+            entry: staged.entry,
+            names: staged.names,
+        }))
     }
 
     /// Compiles and runs the language's own small program, if it has one.
@@ -190,7 +223,7 @@ impl Builder {
         };
         let staged = stage(&toolchain.language, &submission.files, Style::Program, None)
             .map_err(Error::Judge)?;
-        Ok(self.compile(toolchain, &staged, optional)?.err())
+        Ok(self.compile(toolchain, &staged, optional, None)?.err())
     }
 
     fn build_staged(
@@ -203,6 +236,7 @@ impl Builder {
         let key = self.cache.key(&(
             "build",
             judge,
+            self.setup.cold,
             toolchain.identity(),
             &staged.files,
             &staged.units,
@@ -211,10 +245,48 @@ impl Builder {
         if let Some(entry) = self.cache.find(&key) {
             return Ok(Ok(entry));
         }
-        match self.compile(toolchain, staged, optional)? {
+        if let Some(scratch) = self.compile_quickly(toolchain, staged, optional) {
+            return self.cache.store(&key, scratch).map(Ok);
+        }
+        match self.compile(toolchain, staged, optional, None)? {
             Ok(scratch) => self.cache.store(&key, scratch).map(Ok),
             Err(rejection) => Ok(Err(rejection)),
         }
+    }
+
+    fn compile_quickly(
+        &self,
+        toolchain: &Toolchain,
+        staged: &Staged,
+        optional: &[String],
+    ) -> Option<TempDir> {
+        if self.setup.cold {
+            return None;
+        }
+        if let Some(header) = self.precompiled_header(toolchain, staged) {
+            let flags = [optional, &[format!("-I{}", header.path.display())]].concat();
+            return self
+                .compile(toolchain, staged, &flags, Some(header))
+                .ok()?
+                .ok();
+        }
+        let scratch = self
+            .setup
+            .compiles_many
+            .then(|| self.cache.scratch().ok())??;
+        self.compile_in_server(toolchain, staged, scratch.path())
+            .map(|()| scratch)
+    }
+
+    /// A scratch folder that holds these files.
+    fn lay_out(&self, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<TempDir> {
+        let scratch = self.cache.scratch()?;
+        for (name, text) in files {
+            let path = scratch.path().join(name);
+            write_atomically(&path, text.as_ref())
+                .or_fault(format_args!("cannot write {}", path.display()))?;
+        }
+        Ok(scratch)
     }
 
     fn compile(
@@ -222,14 +294,11 @@ impl Builder {
         toolchain: &Toolchain,
         staged: &Staged,
         optional: &[String],
-    ) -> Result<Result<tempfile::TempDir, Rejection>> {
-        let prepared = self.prepared(toolchain)?;
-        let scratch = self.cache.scratch()?;
-        for (name, text) in &staged.files {
-            let path = scratch.path().join(name);
-            write_atomically(&path, text.as_bytes())
-                .or_fault(format_args!("cannot write {}", path.display()))?;
-        }
+        header: Option<Entry>,
+    ) -> Result<Result<TempDir, Rejection>> {
+        let prepared =
+            header.map_or_else(|| self.prepared(toolchain), |header| Ok(Some(header)))?;
+        let scratch = self.lay_out(&staged.files)?;
         let mut values = vec![
             ("{units}", staged.units.clone()),
             ("{optional}", optional.to_vec()),
@@ -248,10 +317,6 @@ impl Builder {
         match self.run_steps(toolchain, scratch.path(), steps, values)? {
             None => Ok(Ok(scratch)),
             Some(_) if prepared.is_some_and(|entry| !entry.is_intact()) => {
-                *self.workshops[&toolchain.language.id]
-                    .prepared
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner) = None;
                 Err(Error::judge("the cache was changed during a compile"))
             }
             Some(said) => Ok(Err(Rejection(super::program::own_names(
@@ -262,30 +327,52 @@ impl Builder {
         }
     }
 
-    /// The folder that the language's `prepare` commands fill, once for each toolchain.
-    fn prepared(&self, toolchain: &Toolchain) -> Result<Option<Entry>> {
-        let language = &toolchain.language;
-        let mut prepared = self.workshops[&language.id]
-            .prepared
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if prepared.is_none() && !language.prepare.is_empty() {
-            let key = self.cache.key(&("prepared", toolchain.identity()))?;
-            *prepared = self.cache.find(&key);
-            if prepared.is_none() {
-                let scratch = self.cache.scratch()?;
-                let steps = Steps {
-                    commands: &language.prepare,
+    pub(super) fn workshop(&self, toolchain: &Toolchain) -> &Workshop {
+        &self.workshops[&toolchain.language.id]
+    }
+
+    /// The folder that the language's `prepare` commands fill.
+    pub(super) fn prepared(&self, toolchain: &Toolchain) -> Result<Option<Entry>> {
+        let (language, slot) = (&toolchain.language, &self.workshop(toolchain).prepared);
+        let support = language.family.map_or(&[][..], front::Family::support);
+        let prepared = (!language.prepare.is_empty())
+            .then(|| self.prepare(toolchain, slot, &language.prepare, support))
+            .transpose();
+        // Unlike a precompiled header this is needed, so it gets another try next time.
+        prepared.inspect_err(|_| *slot.lock().unwrap_or_else(PoisonError::into_inner) = None)
+    }
+
+    /// Runs `commands` in a folder that starts with `files`, unless the cache has what they leave.
+    pub(super) fn prepare<T: AsRef<Path> + AsRef<[u8]> + Serialize>(
+        &self,
+        toolchain: &Toolchain,
+        slot: &Prepared,
+        commands: &[Vec<String>],
+        files: &[(T, T)],
+    ) -> Result<Entry> {
+        let make = || {
+            let key = self.cache.key(&("prepared", toolchain.identity(), files))?;
+            if let Some(entry) = self.cache.find(&key) {
+                return Ok(entry);
+            }
+            let scratch = self.lay_out(files)?;
+            match self.run_steps(
+                toolchain,
+                scratch.path(),
+                Steps {
+                    commands,
                     cpu: PREPARE_CPU,
                     read: None,
-                };
-                if let Some(said) = self.run_steps(toolchain, scratch.path(), steps, Vec::new())? {
-                    return Err(broken(language, &said));
-                }
-                *prepared = Some(self.cache.store(&key, scratch)?);
+                },
+                Vec::new(),
+            )? {
+                Some(said) => Err(broken(&toolchain.language, &said)),
+                None => self.cache.store(&key, scratch),
             }
-        }
-        Ok(prepared.clone())
+        };
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        slot.take_if(|made| made.as_ref().is_ok_and(|entry| !entry.is_intact()));
+        slot.get_or_insert_with(make).clone()
     }
 
     /// Returns what the first failing step said, if one failed.

@@ -1,6 +1,7 @@
 //! A built submission, and running it on one input after another.
 
-use super::front::{Staged, Style};
+use super::front::Style;
+use super::warm::Warmth;
 use super::{Language, Toolchain, turns};
 use crate::cache::Entry;
 use crate::error::{Error, Result};
@@ -17,12 +18,15 @@ const NEAR_MISS: f64 = 1.2;
 
 #[derive(Clone)]
 pub struct Program {
-    toolchain: Arc<Toolchain>,
-    build: Entry,
-    walls: Walls,
+    pub(super) toolchain: Arc<Toolchain>,
+    pub(super) build: Entry,
+    /// The language's launcher, where that is built once for all programs.
+    pub(super) prepared: Option<Entry>,
+    pub(super) walls: Walls,
+    pub(super) may_warm: bool,
     pub style: Style,
-    entry: Vec<String>,
-    names: Vec<(String, String)>,
+    pub(super) entry: Vec<String>,
+    pub(super) names: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,50 +53,50 @@ impl RunLimits {
 pub struct Runner {
     pub program: Program,
     pub limits: RunLimits,
-    access: Access,
-    command: Command,
+    pub(super) access: Access,
+    pub(super) command: Command,
+    pub(super) warmth: Warmth,
     /// How many of the command's arguments are the language's.
     fixed_arguments: usize,
     sandbox: Option<Sandbox>,
 }
 
 impl Program {
-    pub(super) fn new(
-        toolchain: Arc<Toolchain>,
-        build: Entry,
-        walls: Walls,
-        style: Style,
-        staged: Staged,
-    ) -> Self {
-        Self {
-            toolchain,
-            build,
-            walls,
-            style,
-            entry: staged.entry,
-            names: staged.names,
-        }
-    }
-
     pub fn language(&self) -> &Arc<Language> {
         &self.toolchain.language
     }
 
-    pub fn runner(&self, limits: RunLimits) -> Runner {
-        let language = self.language();
-        let mut values = vec![
-            (
-                "{build}",
-                vec![self.build.path.to_string_lossy().into_owned()],
-            ),
-            ("{entry}", self.entry.clone()),
-        ];
+    fn placeholders(&self, limits: RunLimits) -> Vec<(&'static str, Vec<String>)> {
+        let path = |entry: &Entry| vec![entry.path.to_string_lossy().into_owned()];
+        let mut values = vec![("{build}", path(&self.build))];
+        values.extend(
+            self.prepared
+                .iter()
+                .map(|entry| ("{prepared}", path(entry))),
+        );
         values.extend(memory_values(
             limits.memory,
-            Size::from_mib(language.memory_allowance_mib),
+            Size::from_mib(self.language().memory_allowance_mib),
         ));
+        values
+    }
+
+    /// The command that runs it, with `before` in front of its entry point.
+    pub(super) fn arguments(&self, limits: RunLimits, before: Vec<String>) -> Vec<String> {
+        let mut values = self.placeholders(limits);
+        values.push(("{entry}", [before, self.entry.clone()].concat()));
+        self.toolchain.command(&self.language().run, &values)
+    }
+
+    pub fn runner(&self, limits: RunLimits) -> Runner {
+        let language = self.language();
         let mut read = self.toolchain.runtime_files();
-        read.push(self.build.path.clone());
+        read.extend(
+            [&self.build]
+                .into_iter()
+                .chain(&self.prepared)
+                .map(|entry| entry.path.clone()),
+        );
         let access = Access {
             walls: self.walls,
             role: Role::Program,
@@ -102,8 +106,8 @@ impl Program {
             memory: limits.resident(language),
         };
         let command = Command {
-            arguments: self.toolchain.command(&language.run, &values),
-            environment: self.toolchain.environment(&values),
+            arguments: self.arguments(limits, Vec::new()),
+            environment: self.toolchain.environment(&self.placeholders(limits)),
             cpu: limits.cpu.mul_f64(NEAR_MISS),
             wall: limits.wall(),
             patient: false,
@@ -117,6 +121,7 @@ impl Program {
             access,
             command,
             sandbox: None,
+            warmth: Warmth::default(),
         }
     }
 
@@ -127,7 +132,11 @@ impl Program {
                 "{} was removed or changed during the run",
                 self.toolchain.found.tool.display()
             )))
-        } else if !self.build.is_intact() {
+        } else if ![&self.build]
+            .into_iter()
+            .chain(&self.prepared)
+            .all(Entry::is_intact)
+        {
             Err(Error::judge(
                 "the build was removed from the cache, or changed, during the run",
             ))

@@ -32,7 +32,10 @@ pub struct Language {
     pub compile: Vec<Vec<String>>,
     pub optional: Vec<String>,
     pub fallback: Option<Fallback>,
+    pub precompiled: Option<Precompiled>,
+    pub compile_server: Vec<String>,
     pub run: Vec<String>,
+    pub warm: Option<Warm>,
     /// Put after the first word of `run` when growth is measured.
     #[serde(default)]
     pub profile_flags: Vec<String>,
@@ -59,6 +62,24 @@ pub struct Locate {
 pub struct Fallback {
     pub when: String,
     pub optional: Vec<String>,
+}
+
+/// A header that is compiled once. The compiler finds the result through an `-I` flag.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Precompiled {
+    pub header: String,
+    pub commands: Vec<Vec<String>>,
+}
+
+/// How to start a runtime that serves many cases.
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Warm {
+    /// Goes before the program's own `{entry}`.
+    pub entry: Vec<String>,
+    #[serde(default)]
+    pub forks: bool,
 }
 
 pub struct Languages(Vec<Arc<Language>>);

@@ -116,6 +116,9 @@ fn extremes(screen: &mut Screen, judgement: &Judgement) {
             Size::from_kib(limits.allowance_kib)
         );
     }
+    if largest.memory_shared {
+        memory += " (the peak of a process that cases shared)";
+    }
     let mut rows = vec![
         vec![
             cell(PLAIN, "slowest"),

@@ -20,12 +20,15 @@ pub enum Request {
     Run(Command),
     /// The child has written too much.
     Stop,
+    /// Asks what a running child has used so far.
+    Measure,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Ready,
     Ended(Usage),
+    Measured(std::time::Duration, crate::size::Size),
     Fault(String),
 }
 
@@ -54,21 +57,11 @@ impl Channel {
     }
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
-        let bytes = serde_json::to_vec(message)?;
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
-        let mut control = SendAncillaryBuffer::new(&mut space);
-        if !descriptors.is_empty() {
-            control.push(SendAncillaryMessage::ScmRights(descriptors));
-        }
-        retry_on_intr(|| {
-            sendmsg(
-                &self.socket,
-                &[IoSlice::new(&bytes)],
-                &mut control,
-                SendFlags::NOSIGNAL,
-            )
-        })?;
-        Ok(())
+        send_with(
+            self.socket.as_fd(),
+            &serde_json::to_vec(message)?,
+            descriptors,
+        )
     }
 
     /// Fails when the other side has gone.
@@ -99,4 +92,21 @@ impl AsFd for Channel {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }
+}
+
+pub fn send_with(socket: BorrowedFd, bytes: &[u8], descriptors: &[BorrowedFd]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MAX_DESCRIPTORS))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !descriptors.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(descriptors));
+    }
+    retry_on_intr(|| {
+        sendmsg(
+            socket,
+            &[IoSlice::new(bytes)],
+            &mut control,
+            SendFlags::NOSIGNAL,
+        )
+    })?;
+    Ok(())
 }

@@ -4,7 +4,7 @@
 //! told that the other has ended. So the order of the two endings is never a matter of luck, and
 //! neither side is ever hit by SIGPIPE.
 
-use super::client::Stream;
+use super::pipes::Stream;
 use super::{Command, Ending, Outcome, Sandbox, Usage};
 use crate::error::{OrFault, Result};
 use rustix::event::{PollFd, PollFlags, poll};
@@ -91,13 +91,8 @@ pub fn converse(
         second.hear(first)?;
     }
     let outcome = |side: Side| {
-        let [stdout, stderr] = side.streams.map(|stream| stream.bytes);
-        side.usage.map(|usage| Outcome {
-            usage,
-            stdout,
-            stderr,
-            result: Vec::new(),
-        })
+        side.usage
+            .map(|usage| Outcome::new(usage, side.streams.map(|stream| stream.bytes)))
     };
     match sides.map(outcome) {
         [Some(first), Some(second)] => Ok(Dialogue {

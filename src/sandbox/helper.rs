@@ -43,13 +43,13 @@ fn answer_requests(channel: &mut Channel) -> Result<()> {
             match channel.receive() {
                 Ok((Request::Run(command), descriptors)) => break (command, descriptors),
                 // It was meant for a child that had just ended by itself.
-                Ok((Request::Stop, _)) => {}
+                Ok((Request::Stop | Request::Measure, _)) => {}
                 Err(_) => return Ok(()),
             }
         };
         let started = std::time::Instant::now();
         let child = launcher.spawn(&command, descriptors)?;
-        let usage = watcher.watch(child, started, &command, channel.as_fd())?;
+        let usage = watcher.watch(child, started, &command, channel)?;
         launcher.check_started(&command)?;
         check_stack(&access, &usage)?;
         reply = Reply::Ended(usage);

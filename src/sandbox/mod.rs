@@ -17,7 +17,9 @@ mod dialogue;
 mod helper;
 mod landlock;
 mod namespaces;
+mod pipes;
 mod probe;
+mod resident;
 mod seccomp;
 mod walls;
 mod watch;
@@ -26,6 +28,7 @@ pub use client::{Outcome, Sandbox, wait_for_helpers};
 pub use dialogue::{Dialogue, converse};
 pub use helper::{HELPER_ARGUMENT, serve};
 pub use probe::{PROBE_ARGUMENT, escapes, try_to_escape};
+pub use resident::{Resident, forked_child_settings};
 pub use walls::Walls;
 
 use crate::size::Size;
@@ -51,6 +54,8 @@ pub const MAX_FILE: Size = Size::from_mib(256);
 pub enum Role {
     /// May start processes and manage files in the folders that it can write.
     Compiler,
+    /// A runtime that forks for each case. Its children must install [`forked_child_settings`].
+    Forker,
     /// May start threads only.
     Program,
 }

@@ -70,7 +70,7 @@ const NEW_NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWNET;
 
 pub fn confine_helper(access: &Access) -> Result<(), Failure> {
-    if access.role == Role::Program {
+    if access.role != Role::Compiler {
         // C does not report a failed `malloc`, and the crash that follows would look like any other.
         // Ending the program here, with SIGSYS, tells the two apart.
         let mut huge = Rules::default();
@@ -125,6 +125,10 @@ fn allow_list(role: Role) -> Result<Rules, Failure> {
             PR_SET_PDEATHSIG,
         ],
     )?;
+    if role == Role::Forker {
+        // Python asks this of the socket that it takes its orders on.
+        rules.always([SYS_getsockname, SYS_sendto]);
+    }
     if role == Role::Compiler {
         rules.always([COMPILER, LEGACY[1]].concat());
         rules.one_of(SYS_fcntl, 1, &[F_GETLK, F_SETLK, F_SETLKW])?;

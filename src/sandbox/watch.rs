@@ -1,5 +1,6 @@
 //! The helper watches a running child through /proc, stops it at a limit, and reaps it.
 
+use super::channel::{Channel, Reply, Request};
 use super::{Access, Command, Ending, MAX_THREADS, Role, Usage};
 use crate::error::{OrFault, Result};
 use crate::size::Size;
@@ -8,7 +9,7 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group};
 use std::fs;
 use std::io;
-use std::os::fd::{BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{FromRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -52,13 +53,13 @@ impl Watcher {
         })
     }
 
-    /// Returns once the child and all that it started are gone. Anything on `judge` stops it.
+    /// Returns once the child and all that it started are gone. The judge can stop it sooner.
     pub fn watch(
         &self,
         child: Pid,
         started: Instant,
         command: &Command,
-        judge: BorrowedFd,
+        judge: &mut Channel,
     ) -> Result<Usage> {
         let mut peak = Sample::default();
         let stopped = self.wait(child, started, command, judge, &mut peak);
@@ -82,7 +83,7 @@ impl Watcher {
         child: Pid,
         started: Instant,
         command: &Command,
-        judge: BorrowedFd,
+        judge: &mut Channel,
         peak: &mut Sample,
     ) -> io::Result<Option<Ending>> {
         let tick = Timespec {
@@ -97,7 +98,7 @@ impl Watcher {
         loop {
             let mut waits = [
                 PollFd::new(&self.signals, PollFlags::IN),
-                PollFd::new(&judge, PollFlags::IN),
+                PollFd::new(&*judge, PollFlags::IN),
             ];
             retry_on_intr(|| poll(&mut waits, Some(&tick)))?;
             if !waits[0].revents().is_empty() {
@@ -108,7 +109,21 @@ impl Watcher {
                 }
             }
             if !waits[1].revents().is_empty() {
-                return Ok(Some(Ending::OverOutput));
+                let Ok((Request::Measure, _)) = judge.receive() else {
+                    return Ok(Some(Ending::OverOutput));
+                };
+                let peak = status_kib(
+                    Path::new(&format!("/proc/{}", child.as_raw_pid())),
+                    &["VmHWM:"],
+                );
+                judge.send(
+                    &Reply::Measured(cpu_time(child)?, peak.unwrap_or(self.memory)),
+                    &[],
+                )?;
+                // Unless the judge's questions keep the limits from being checked.
+                if started.elapsed() < last + Duration::from_millis(50) {
+                    continue;
+                }
             }
             let sample = self.sample(child)?;
             let now = started.elapsed();
@@ -144,7 +159,7 @@ impl Watcher {
                     Stat::read(&folder).ok_or_else(|| io::Error::other("it is not in /proc"))?;
                 sample.add(&folder, &stat);
             }
-            Role::Compiler => {
+            Role::Compiler | Role::Forker => {
                 for (folder, stat) in processes().filter(|(_, stat)| stat.group == id) {
                     sample.add(&folder, &stat);
                 }
@@ -176,6 +191,11 @@ impl Sample {
 
 /// Resident pages, and the page tables, which a sparse reader can grow without touching a page.
 fn resident(folder: &Path) -> Option<Size> {
+    status_kib(folder, &["VmRSS:", "VmPTE:"])
+}
+
+/// The sum of some fields of /proc/PID/status.
+fn status_kib(folder: &Path, keys: &[&str]) -> Option<Size> {
     let status = fs::read(folder.join("status")).ok()?;
     let status = String::from_utf8_lossy(&status);
     let kib = |key| {
@@ -187,7 +207,32 @@ fn resident(folder: &Path) -> Option<Size> {
                 .ok()
         })
     };
-    Some(Size::from_kib(kib("VmRSS:")? + kib("VmPTE:").unwrap_or(0)))
+    let mut fields = keys.iter().map(kib);
+    Some(Size::from_kib(
+        fields.next()?? + fields.flatten().sum::<u64>(),
+    ))
+}
+
+/// Exact, where /proc counts in hundredths of a second.
+fn cpu_time(process: Pid) -> io::Result<Duration> {
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
+    // SAFETY: both calls write only to the live locals that they are given.
+    if unsafe {
+        libc::clock_getcpuclockid(process.as_raw_pid(), &mut clock) != 0
+            || libc::clock_gettime(clock, &mut time) != 0
+    } {
+        return Err(io::Error::other("its CPU clock cannot be read"));
+    }
+    Ok(Duration::new(
+        time.tv_sec.unsigned_abs(),
+        time.tv_nsec as u32,
+    ))
 }
 
 /// The fields of /proc/PID/stat that we use.

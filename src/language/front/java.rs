@@ -14,7 +14,13 @@ pub const DIALECT: Dialect = Dialect {
     stage,
 };
 
-const LAUNCHER: &str = "judge_launch/Launch.java";
+/// These are the same for every submission, and are compiled once for each toolchain.
+pub const SUPPORT: &[(&str, &str)] = &[
+    ("Launch.java", include_str!("drivers/Launch.java")),
+    ("Messages.java", include_str!("drivers/Messages.java")),
+    ("Warm.java", include_str!("drivers/Warm.java")),
+    ("Compile.java", include_str!("drivers/Compile.java")),
+];
 const IMPORTS: [&str; 4] = [
     "java.util",
     "java.util.function",
@@ -54,8 +60,6 @@ fn stage(job: &Job) -> Result<Staged, String> {
         staged.add_source(&path, file, complete(job, index, outline, stem))?;
         staged.units.push(path);
     }
-    staged.add(LAUNCHER, include_str!("drivers/Launch.java"));
-    staged.units.push(LAUNCHER.into());
     staged.entry.push("judge_launch.Launch".into());
 
     let Some(target) = &job.target else {

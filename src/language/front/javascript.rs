@@ -111,6 +111,8 @@ fn stage(job: &Job) -> Result<Staged, String> {
     let config = json!({ "main": main, "files": files, "function": job.function_config(), "bigint": bigint });
     staged.add("judge_config.json", config.to_string());
     staged.add("judge_launch.cjs", include_str!("drivers/launch.cjs"));
+    staged.add("judge_call.cjs", include_str!("drivers/call.cjs"));
+    staged.add("judge_warm.cjs", include_str!("drivers/warm.cjs"));
     staged.entry.push("judge_launch.cjs".into());
     Ok(staged)
 }

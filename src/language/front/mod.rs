@@ -90,6 +90,15 @@ struct Dialect {
 }
 
 impl Family {
+    /// The files that a language's `prepare` commands start with.
+    pub fn support(self) -> &'static [(&'static str, &'static str)] {
+        if self == Self::Java {
+            java::SUPPORT
+        } else {
+            &[]
+        }
+    }
+
     fn dialect(self) -> &'static Dialect {
         match self {
             Self::C => &c::DIALECT,

@@ -76,7 +76,8 @@ fn stage(job: &Job) -> Result<Staged, String> {
         .collect();
     let config = json!({ "main": main, "files": staged.units, "mentions": mentions, "function": job.function_config() });
     staged.add("judge_config.json", config.to_string());
-    staged.add("judge_launch.py", include_str!("drivers/launch.py"));
+    staged.add("judge_launch.py", include_str!("drivers/judge_launch.py"));
+    staged.add("judge_warm.py", include_str!("drivers/warm.py"));
     staged.entry.push("judge_launch.py".into());
     Ok(staged)
 }

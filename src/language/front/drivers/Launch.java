@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.StringTokenizer;
 
 /**
- * Starts a Java submission. The arguments are {@code CLASS} for a program, and
+ * Starts a Java submission. The arguments are {@code CLASS -- ARGUMENT...} for a program, and
  * {@code CLASS METHOD RESULT-TYPE PARAMETER-TYPE...} for a function.
  *
  * <p>Lambdas, {@code +} on strings and regular expressions would each slow every start.
@@ -32,7 +32,8 @@ public final class Launch implements Thread.UncaughtExceptionHandler {
         Launch launch = new Launch();
         Thread.setDefaultUncaughtExceptionHandler(launch);
         try {
-            launch.runCase(Launch.class.getClassLoader(), arguments);
+            byte[] result = launch.runCase(Launch.class.getClassLoader(), arguments);
+            if (!isProgram(arguments)) new FileOutputStream(descriptor(3)).write(result);
         } catch (InvocationTargetException thrown) {
             throw thrown.getCause();
         }
@@ -75,8 +76,8 @@ public final class Launch implements Thread.UncaughtExceptionHandler {
         return type.startsWith("judge_launch.") || type.contains(".reflect.") || type.equals("java.lang.Class");
     }
 
-    /** Loads the student's class and runs one case. */
-    private void runCase(ClassLoader loader, String[] arguments) throws Exception {
+    /** Loads the student's class and runs one case. Returns a function's result, written down. */
+    byte[] runCase(ClassLoader loader, String[] arguments) throws Exception {
         Class<?> owner = loader.loadClass(arguments[0]);
         if (isProgram(arguments)) {
             Method main;
@@ -87,7 +88,7 @@ public final class Launch implements Thread.UncaughtExceptionHandler {
             }
             String[] own = java.util.Arrays.copyOfRange(arguments, 2, arguments.length);
             call(main, main.getParameterCount() == 0 ? new Object[0] : new Object[] {own});
-            return;
+            return new byte[0];
         }
         Method method = choose(owner, arguments);
         tokens = new StringTokenizer(new String(System.in.readAllBytes(), StandardCharsets.ISO_8859_1));
@@ -100,7 +101,7 @@ public final class Launch implements Thread.UncaughtExceptionHandler {
         if (arguments[2].equals("list")) putNodes(result, "next");
         else if (arguments[2].equals("tree")) putNodes(result, "left", "right");
         else if (method.getReturnType() != void.class) put(result, 0);
-        new FileOutputStream(descriptor(3)).write(out.toString().getBytes(StandardCharsets.ISO_8859_1));
+        return out.toString().getBytes(StandardCharsets.ISO_8859_1);
     }
 
     private static Object call(Method method, Object[] values) throws Exception {

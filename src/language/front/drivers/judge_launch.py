@@ -196,10 +196,9 @@ def find(function: dict[str, Any], module: Any) -> Any:
     return found
 
 
-def run_case(config: dict[str, Any]) -> None:
+def run_case(config: dict[str, Any], code: CodeType) -> None:
     """Loads the student's code into a fresh module and runs one case."""
     function, path = config["function"], config["main"]
-    code = compile_file(path, pasted=bool(function))
     module = type(sys)("solution" if function else "__main__")
     scope = vars(module)
     scope.update(__file__=path, __builtins__=builtins)
@@ -255,16 +254,21 @@ def configure(mentions: list[str]) -> None:
         threading.excepthook = crash_thread
 
 
-def main() -> None:
+def read_config() -> dict[str, Any]:
     # The judge writes only strings, lists and objects, and `json` is slow to import.
-    config = eval(read("judge_config.json"))
+    config: dict[str, Any] = eval(read("judge_config.json"))
+    return config
+
+
+def main() -> None:
+    config = read_config()
     try:
         if sys.argv[1:] == ["--check"]:
             for path in config["files"]:
                 compile_file(path, pasted=False)
         else:
             configure(config["mentions"])
-            run_case(config)
+            run_case(config, compile_file(config["main"], pasted=bool(config["function"])))
     except SystemExit:
         raise
     except BaseException as error:  # noqa: BLE001 (every one is a crash)

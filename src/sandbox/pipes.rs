@@ -1,0 +1,141 @@
+//! The input and the outputs of one run, as the judge holds them.
+
+use super::{Outcome, Usage};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::pipe::{PipeFlags, pipe_with};
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::time::Instant;
+
+pub struct Pipes {
+    input: File,
+    streams: Vec<Stream>,
+    /// These stay open here, so that only data and the end of the run wake the judge.
+    writers: Vec<OwnedFd>,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Drained {
+    Ended,
+    Flooded,
+    Late,
+}
+
+impl Pipes {
+    /// Standard input, output and error, and descriptor 3 if `result_stream` is set.
+    pub fn new(input: &[u8], result_stream: bool) -> io::Result<Self> {
+        let (streams, writers) = (0..2 + usize::from(result_stream))
+            .map(|_| Stream::open())
+            .collect::<io::Result<_>>()?;
+        Ok(Self {
+            input: sealed(input)?,
+            streams,
+            writers,
+        })
+    }
+
+    /// The program's ends, from descriptor 0 up.
+    pub fn descriptors(&self) -> Vec<BorrowedFd<'_>> {
+        [self.input.as_fd()]
+            .into_iter()
+            .chain(self.writers.iter().map(AsFd::as_fd))
+            .collect()
+    }
+
+    /// Collects output until `ended` is readable, a stream passes `limit`, or `deadline` comes.
+    pub fn drain(
+        &mut self,
+        ended: BorrowedFd,
+        limit: usize,
+        deadline: Option<Instant>,
+    ) -> io::Result<Drained> {
+        loop {
+            // `poll` looks at `ended` first, so the end is never seen before the last output.
+            let sources = [ended]
+                .into_iter()
+                .chain(self.streams.iter().map(|stream| stream.pipe.as_fd()));
+            let mut waits: Vec<_> = sources
+                .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+                .collect();
+            let left = deadline.and_then(|deadline| {
+                Timespec::try_from(deadline.saturating_duration_since(Instant::now())).ok()
+            });
+            if retry_on_intr(|| poll(&mut waits, left.as_ref()))? == 0 {
+                return Ok(Drained::Late);
+            }
+            let ready: Vec<bool> = waits
+                .iter()
+                .map(|wait| !wait.revents().is_empty())
+                .collect();
+            for (stream, _) in self
+                .streams
+                .iter_mut()
+                .zip(&ready[1..])
+                .filter(|(_, ready)| **ready)
+            {
+                stream.drain(limit)?;
+            }
+            if self.streams.iter().any(|stream| stream.bytes.len() > limit) {
+                return Ok(Drained::Flooded);
+            } else if ready[0] {
+                return Ok(Drained::Ended);
+            }
+        }
+    }
+
+    pub fn into_outcome(self, usage: Usage) -> Outcome {
+        Outcome::new(usage, self.streams.into_iter().map(|stream| stream.bytes))
+    }
+}
+
+/// The input as a file in memory that nobody can change. Unlike a pipe, it can be left unread,
+/// mapped, or opened again as `/dev/stdin`.
+fn sealed(input: &[u8]) -> io::Result<File> {
+    let file = File::from(memfd_create(
+        "input",
+        MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+    )?);
+    file.write_all_at(input, 0)?;
+    fcntl_add_seals(
+        &file,
+        SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE,
+    )?;
+    Ok(file)
+}
+
+/// One output of a program.
+pub struct Stream {
+    pub pipe: OwnedFd,
+    pub bytes: Vec<u8>,
+}
+
+impl Stream {
+    pub fn open() -> io::Result<(Self, OwnedFd)> {
+        let (pipe, writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        rustix::io::ioctl_fionbio(&pipe, true)?;
+        Ok((
+            Self {
+                pipe,
+                bytes: Vec::new(),
+            },
+            writer,
+        ))
+    }
+
+    /// Reads what is there, and stops soon after `limit`.
+    pub fn drain(&mut self, limit: usize) -> io::Result<()> {
+        while self.bytes.len() <= limit {
+            self.bytes.reserve(4096);
+            match rustix::io::read(&self.pipe, rustix::buffer::spare_capacity(&mut self.bytes)) {
+                Ok(0) | Err(Errno::AGAIN) => break,
+                Ok(_) | Err(Errno::INTR) => {}
+                Err(cause) => return Err(cause.into()),
+            }
+        }
+        Ok(())
+    }
+}
