@@ -1,6 +1,6 @@
 //! `judge run --watch`
 //!
-//! The sources are read by name a few times a second. Unlike file events, that works for every
+//! The sources are read by name every 10 ms. Unlike file events, that works for every
 //! way of saving and on every file system, and follows the helper files as imports change.
 
 use super::run::{Session, Solution};
@@ -17,10 +17,10 @@ use std::time::SystemTime;
 
 const PAUSE: Timespec = Timespec {
     tv_sec: 0,
-    tv_nsec: 150_000_000,
+    tv_nsec: 10_000_000,
 };
 /// A file that is missing or empty for fewer looks than this is in the middle of a save.
-const PATIENCE: usize = 10;
+const PATIENCE: usize = 150;
 
 /// The sources at one moment.
 struct Save {

@@ -28,4 +28,5 @@ mod schema;
 mod shrink;
 mod types;
 mod verdicts;
+mod warm;
 mod workspace;

@@ -1,0 +1,62 @@
+//! Forty different students on `stone-game`, beside a script with no sandbox on the same cores.
+
+use crate::lab::{Lab, source};
+
+const SCRIPT: &str = include_str!("plain.sh");
+
+pub fn measure() {
+    let lab = Lab::new();
+    let languages = [
+        ("program_stderr.cpp", "a.cpp", "//"),
+        ("bom_crlf.java", "Main.java", "//"),
+        ("program_prints_True.py", "a.py", "#"),
+        ("program_dev_stdin.js", "a.js", "//"),
+    ];
+    for (student, (name, file, comment)) in (1..=40).zip(languages.iter().cycle()) {
+        // Each source is different, so that no build or result is shared.
+        let text = source(name).replace("#include <stdio.h>\n", "");
+        lab.write(
+            &format!("class/sample-{student:02}/{file}"),
+            format!("{text}{comment} student {student}\n"),
+        );
+    }
+    lab.write("plain.sh", SCRIPT);
+    lab.time("judge gen stone-game --seed 1 --out cases");
+    let grade = |flags: &str| {
+        let milliseconds = lab.time(&format!(
+            "judge grade class --problem stone-game --seed 1 {flags}"
+        ));
+        let out = flags.split(' ').nth(1).unwrap();
+        assert_eq!(
+            std::fs::read_to_string(lab.path(out).join("gradebook.csv"))
+                .unwrap()
+                .matches(",100,graded")
+                .count(),
+            40
+        );
+        milliseconds / 1000.0
+    };
+    let (fresh, again) = (grade("--out two --jobs 2"), grade("--out two --jobs 2"));
+    let (one_job, cold) = (
+        grade("--out one --jobs 1 --no-cache"),
+        grade("--out cold --jobs 2 --no-cache --cold"),
+    );
+    let script = lab.time(&format!("bash plain.sh {}", lab.python())) / 1000.0;
+    println!("script, two jobs     {script:.1} s");
+    println!(
+        "from an empty cache  {fresh:.1} s: {:.1} times faster",
+        script / fresh
+    );
+    println!(
+        "again, unchanged     {again:.2} s: {:.0} times faster",
+        script / again
+    );
+    println!(
+        "with --cold          {cold:.1} s: {:.1} times faster",
+        script / cold
+    );
+    println!(
+        "with one job         {one_job:.1} s: two jobs are {:.2} times faster",
+        one_job / fresh
+    );
+}

@@ -1,0 +1,28 @@
+//! Measures the judge beside a bare process start, the plain compilers, a plain script and other
+//! judges, all in one run. Arguments choose parts: `cases`, `saves`, `class`, `scaling`.
+
+mod cases;
+mod class;
+mod lab;
+mod peers;
+mod saves;
+mod scaling;
+
+fn main() {
+    let chosen: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
+    let parts: [(&str, fn()); 4] = [
+        ("cases", cases::measure),
+        ("saves", saves::measure),
+        ("class", class::measure),
+        ("scaling", scaling::measure),
+    ];
+    for (name, measure) in parts {
+        if chosen.is_empty() || chosen.iter().any(|wanted| wanted == name) {
+            println!("\n== {name}");
+            measure();
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Warm runtimes and quick compiles change no verdict.
+
+use crate::workspace::*;
+use serde_json::Value;
+
+fn field(judgement: &Value, name: &str) -> Vec<Value> {
+    judgement["cases"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|case| case[name].clone())
+        .collect()
+}
+
+/// Judges a source on six cases both ways, checks that they agree, and returns the warm judgement.
+fn both_ways(name: &str, source: &str) -> Value {
+    let workspace = Workspace::new();
+    let six = "generate = [{ input = { nums = [3, 3] } }, { input = { nums = [1, 9, 1] } }, { count = 3, limit.nums.length = [2, 2] }]";
+    workspace.write(
+        "problems/tiny/problem.toml",
+        format!("{}{six}", TINY.split("generate").next().unwrap()).replace("\"1s\"", "\"3s\""),
+    );
+    workspace.write(name, source);
+    let judge = |flags: &[&str]| {
+        workspace
+            .judge(
+                &[
+                    &[
+                        "run", "tiny", name, "--json", "--all", "--jobs", "1", "--budget", "0",
+                    ],
+                    flags,
+                ]
+                .concat(),
+            )
+            .json()
+    };
+    let (warm, cold) = (judge(&[]), judge(&["--cold"]));
+    assert_eq!(field(&warm, "verdict"), field(&cold, "verdict"), "{source}");
+    assert!(field(&cold, "mode").iter().all(|mode| mode == "cold"));
+    for case in warm["cases"].as_array().unwrap() {
+        assert!(case["verdict"] == "AC" || case["mode"] == "cold", "{case}");
+        assert_eq!(case["memory_shared"] == true, case["mode"] == "shared");
+    }
+    warm
+}
+
+fn java(members: &str, body: &str) -> String {
+    format!(
+        "class A {{ {members} public static void main(String[] x) {{ int n = new java.util.Scanner(System.in).nextInt(); {body} }} }}"
+    )
+}
+
+const READ_IN_JS: &str = "const n = parseInt(require('fs').readFileSync(0, 'utf8'));";
+
+#[test]
+fn state_never_reaches_the_next_case() {
+    // Each is right only in a fresh world, and should still be run warm.
+    let lines = "const rl = require('readline').createInterface({ input: process.stdin }), all = [];\n\
+                 rl.on('line', (line) => all.push(line)).on('close', () => { console.log(all[0] === '2' && !Math.seen); Math.seen = 1; process.exit(0); });";
+    for (name, source, mode) in [
+        (
+            "a.py",
+            "import sys\nprint(input() == '2' and not hasattr(sys, 'seen'))\nsys.seen = 1",
+            "forked",
+        ),
+        (
+            "a.java",
+            &java(
+                "static int calls;",
+                "System.out.println(n == 2 && calls++ == 0);",
+            ),
+            "shared",
+        ),
+        (
+            "a.js",
+            &format!("{READ_IN_JS} console.log(n === 2 && ![].seen); Array.prototype.seen = 1;"),
+            "shared",
+        ),
+        ("a.js", lines, "shared"),
+        (
+            "a.ts",
+            "let calls = 0;\nexport function predictTheWinner(a: number[]) { return a.length === 2 && calls++ === 0; }",
+            "shared",
+        ),
+    ] {
+        if have_toolchain_for(name) {
+            // A busy machine may make a warm run miss its deadline.
+            let was_warm = |_| {
+                let judged = both_ways(name, source);
+                expect_verdict(&judged, "AC", "");
+                field(&judged, "mode").contains(&mode.into())
+            };
+            assert!((0..3).any(was_warm), "{source}");
+        }
+    }
+}
+
+#[test]
+fn a_solution_cannot_pass_by_state_that_hides_in_the_runtime() {
+    // Each is right on the first case, and after that only if something was carried over.
+    let answer = |seen: &str| format!("System.out.println(n == 2 && {seen});");
+    for (name, source) in [
+        (
+            "a.java",
+            java(
+                "",
+                &(answer("System.getProperty(\"s\") != null")
+                    + "System.setProperty(\"s\", \"1\");"),
+            ),
+        ),
+        (
+            "a.java",
+            java(
+                "",
+                &(answer("java.util.Locale.getDefault() == java.util.Locale.UK")
+                    + "java.util.Locale.setDefault(java.util.Locale.UK);"),
+            ),
+        ),
+        (
+            "a.js",
+            format!(
+                "{READ_IN_JS} try {{ console.log(n === 2 && !!process.seen); process.seen = 1; }} catch {{ console.log(n === 2); }}"
+            ),
+        ),
+        (
+            "a.js",
+            format!(
+                "{READ_IN_JS} const g = console.log.constructor('return this')(); console.log(n === 2 && !!g.seen); g.seen = 1;"
+            ),
+        ),
+        (
+            "a.py",
+            "import os\nprint(input() == '2' and 'S' in os.environ)\nos.environ['S'] = '1'".into(),
+        ),
+    ] {
+        if have_toolchain_for(name) {
+            let judged = both_ways(name, &source);
+            assert_eq!(
+                field(&judged, "verdict"),
+                ["AC", "WA", "AC", "WA", "WA", "WA"],
+                "{source}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_fails_only_at_the_end_of_a_process_still_fails() {
+    for (name, source) in [
+        ("a.py", "import atexit\nn = input()\nprint(n == '2')\nif n == '2': atexit.register(print, 'bye')".into()),
+        ("a.py", "class A:\n    def __del__(self): print('bye')\nn = input()\nprint(n == '2')\na = n == '2' and A()".into()),
+        ("a.py", "n = input()\nprint(n == '2')\nexit(int(n == '2'))".into()),
+        ("a.js", format!("{READ_IN_JS} console.log(n === 2); if (n === 2) process.exitCode = 3;")),
+        ("a.java", java("", "if (n != 2) System.out.println(false); else for (char c : \"true\".toCharArray()) System.out.write(c);")),
+    ] {
+        if have_toolchain_for(name) {
+            assert_ne!(both_ways(name, &source)["verdict"], "AC", "{source}");
+        }
+    }
+}
+
+#[test]
+fn a_forked_python_has_no_more_rights_than_a_fresh_one() {
+    if !have(&["python3"]) {
+        return;
+    }
+    let source = "import os\n\
+        def works(attempt):\n    try:\n        attempt()\n        return True\n    except OSError:\n        return False\n\
+        attempts = [lambda: os.fork() or os._exit(0), lambda: os.kill(os.getppid(), 0), lambda: open(f'/proc/{os.getppid()}/mem', 'r+b')]\n\
+        attempts += [lambda fd=fd: os.fstat(fd) for fd in range(3, 32)]\n\
+        print(input() == '2' if not any(map(works, attempts)) else 'escaped')";
+    // An escape would be a wrong answer, and so would be run again cold.
+    assert!((0..3).any(|_| field(&both_ways("a.py", source), "mode").contains(&"forked".into())));
+}
+
+#[test]
+fn the_precompiled_header_is_used_only_where_it_changes_nothing() {
+    if !have(&["g++"]) {
+        return;
+    }
+    let main = "int main() { int n; std::cin >> n; assert(n < 0); std::cout << (n == 2 ? \"true\" : \"false\"); }";
+    expect_verdict(
+        &both_ways(
+            "a.cpp",
+            &format!(
+                "// first\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>\n#include <cassert>\n{main}"
+            ),
+        ),
+        "RE",
+        "Assertion",
+    );
+    expect_verdict(
+        &both_ways(
+            "a.cpp",
+            &format!("#define NDEBUG\n#include <bits/stdc++.h>\n#include <cassert>\n{main}"),
+        ),
+        "AC",
+        "",
+    );
+}
+
+#[test]
+fn the_sample_class_is_the_same_cold() {
+    if !have(EVERY_TOOL) {
+        return;
+    }
+    let workspace = Workspace::new();
+    let grade = |flags: &[&str]| {
+        workspace
+            .judge(
+                &[
+                    &[
+                        "grade",
+                        repository("submissions").to_str().unwrap(),
+                        "--seed",
+                        "3",
+                        "--out",
+                    ],
+                    flags,
+                ]
+                .concat(),
+            )
+            .expect(0, &[]);
+        let results = workspace.read_json(&format!("{}/results.json", flags[0]));
+        let submissions = results["students"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|student| student["submissions"].as_array().unwrap());
+        submissions
+            .map(|judged| {
+                (
+                    judged["verdict"].clone(),
+                    judged["score"].clone(),
+                    field(judged, "verdict"),
+                )
+            })
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(grade(&["warm"]), grade(&["cold", "--cold"]));
+}
