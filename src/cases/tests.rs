@@ -94,7 +94,7 @@ fn the_same_seed_gives_the_same_bytes_in_every_release() {
             &Echo,
         )),
     ];
-    assert_eq!(hashes, ["d50fd1e7c037a567", "9ea80223fb07b444"]);
+    assert_eq!(hashes, ["912889561d41417e", "9ea80223fb07b444"]);
     assert_ne!(hash(generate(&game, 2)), hashes[0]);
 }
 

@@ -4,7 +4,8 @@
 //! one touch of a file maps up to 2 MiB of it. So the helper writes the set-up down as a list of
 //! system calls, and the child runs one small loop over it.
 
-use super::{Access, Command, seccomp};
+use super::seccomp::{self, Pass};
+use super::{Access, Command};
 use crate::error::{Error, OrFault, Result};
 use libc::{c_char, c_long};
 use rustix::pipe::{PipeFlags, pipe_with};
@@ -17,6 +18,7 @@ use std::os::fd::{AsRawFd, OwnedFd};
 pub struct Launcher {
     ruleset: Option<OwnedFd>,
     filter: Option<BpfProgram>,
+    pass: Pass,
     /// Where a child says why it could not start. It closes on `execve`, so no program can write there.
     faults: (OwnedFd, OwnedFd),
     /// What each step of the last child was for.
@@ -46,19 +48,18 @@ impl Step {
 }
 
 impl Launcher {
-    pub fn new(access: &Access, ruleset: Option<OwnedFd>) -> io::Result<Self> {
+    pub fn new(access: &Access, ruleset: Option<OwnedFd>, pass: Option<Pass>) -> io::Result<Self> {
         restore_default_signals();
         fence_off(fork_and_run as *const ());
         fence_off(libc::syscall as *const ());
-        let filter = access
-            .walls
-            .seccomp
+        let filter = (access.walls.seccomp && pass.is_none())
             .then(|| seccomp::child_filter(access.role))
             .transpose()
             .map_err(io::Error::other)?;
         Ok(Self {
             ruleset,
             filter,
+            pass: pass.unwrap_or(0),
             faults: pipe_with(PipeFlags::CLOEXEC | PipeFlags::NONBLOCK)?,
             purposes: Vec::new(),
         })
@@ -166,8 +167,13 @@ impl Launcher {
 
         self.purposes = steps.iter().map(|step| step.purpose).collect();
         // SAFETY: the steps point to locals and to `self.filter`, all alive until this returns.
-        let child =
-            unsafe { fork_and_run(steps.as_ptr() as usize, self.faults.1.as_raw_fd().into()) };
+        let child = unsafe {
+            fork_and_run(
+                steps.as_ptr() as usize,
+                self.faults.1.as_raw_fd().into(),
+                self.pass,
+            )
+        };
         Pid::from_raw(child.max(0) as i32)
             .ok_or_else(io::Error::last_os_error)
             .or_fault("cannot start a process")
@@ -215,7 +221,7 @@ fn address<T>(value: &T) -> usize {
 /// # Safety
 /// `steps` is the address of steps that end in `execve`, and whose pointers are valid. The process has one thread.
 #[inline(never)]
-unsafe fn fork_and_run(steps: usize, faults: c_long) -> c_long {
+unsafe fn fork_and_run(steps: usize, faults: c_long, pass: Pass) -> c_long {
     const STRIDE: usize = size_of::<Step>();
     // SAFETY: as the caller promises; the child works on its own copy of this memory.
     unsafe {
@@ -227,6 +233,7 @@ unsafe fn fork_and_run(steps: usize, faults: c_long) -> c_long {
             0usize,
             0usize,
             0usize,
+            pass,
         );
         if child != 0 {
             return child;
@@ -235,7 +242,19 @@ unsafe fn fork_and_run(steps: usize, faults: c_long) -> c_long {
         loop {
             let step = &*((steps + index * STRIDE) as *const Step);
             let [a, b, c, d] = step.arguments;
-            let result = libc::syscall(step.call, a, b, c, d, 0usize);
+            let result = libc::syscall(
+                step.call,
+                a,
+                b,
+                c,
+                d,
+                0usize,
+                if step.call == libc::SYS_execve {
+                    0
+                } else {
+                    pass
+                },
+            );
             if step.store as usize != 0 {
                 *step.store = result as u32;
             } else if result != step.expected {

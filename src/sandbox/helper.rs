@@ -3,7 +3,7 @@
 use super::channel::{Channel, MAX_DESCRIPTORS, Reply, Request};
 use super::child::Launcher;
 use super::watch::Watcher;
-use super::{Access, Ending, MAX_FILE, MAX_THREADS, Usage, landlock, namespaces, seccomp};
+use super::{Access, Ending, MAX_FILE, MAX_THREADS, Role, Usage, landlock, namespaces, seccomp};
 use crate::error::{Error, OrFault, Result};
 use crate::size::Size;
 use rustix::process::{DumpableBehavior, Gid, Resource, Rlimit, Uid, getrlimit, setrlimit};
@@ -63,6 +63,13 @@ fn build_walls(access: &Access) -> Result<(Launcher, Watcher)> {
     rustix::process::setsid().or_fault("cannot leave the terminal's session")?;
     // If the machine runs out of memory, the kernel should take a submission first.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
+    let takes_pass =
+        access.role == Role::Program && access.walls.landlock && landlock::confines_signals();
+    let pass = takes_pass
+        .then(crate::files::random_bytes)
+        .transpose()
+        .or_fault("cannot draw a random number")?
+        .map(seccomp::Pass::from_ne_bytes);
     if access.walls.namespaces {
         namespaces::enter(access).or_fault("cannot set up namespaces")?;
     }
@@ -74,14 +81,15 @@ fn build_walls(access: &Access) -> Result<(Launcher, Watcher)> {
         .then(|| landlock::ruleset(access))
         .transpose()?;
     let watcher = Watcher::new(access).or_fault("cannot watch children")?;
-    let launcher = Launcher::new(access, ruleset).or_fault("cannot prepare to start children")?;
+    let launcher =
+        Launcher::new(access, ruleset, pass).or_fault("cannot prepare to start children")?;
     set_limits(access).or_fault("cannot set resource limits")?;
     if let Some(user) = access.walls.user {
         become_user(user, access).or_fault("cannot change user")?;
     }
     drop_privileges().or_fault("cannot drop privileges")?;
     if access.walls.seccomp {
-        seccomp::confine_helper(access).or_fault("cannot install the seccomp filter")?;
+        seccomp::confine_helper(access, pass).or_fault("cannot install the seccomp filter")?;
     }
     Ok((launcher, watcher))
 }

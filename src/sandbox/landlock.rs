@@ -12,6 +12,15 @@ use std::os::fd::OwnedFd;
 const RIGHTS: ABI = ABI::V6;
 
 pub fn is_supported() -> bool {
+    version() > 0
+}
+
+/// From Linux 6.12, a process in the ruleset can signal none but itself and its own children.
+pub fn confines_signals() -> bool {
+    version() >= 6
+}
+
+fn version() -> libc::c_long {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory and creates nothing.
     unsafe {
@@ -20,7 +29,7 @@ pub fn is_supported() -> bool {
             0usize,
             0usize,
             ASK_VERSION,
-        ) > 0
+        )
     }
 }
 

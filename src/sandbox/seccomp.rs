@@ -1,8 +1,11 @@
 //! The system call wall.
 //!
-//! The long allow-list is installed once, in the helper, and children inherit it. Each child adds
-//! a short filter that takes away what only the helper needs. A refused call fails with `ENOSYS`,
-//! so that a C library falls back from calls that are newer than this list.
+//! The long allow-list is installed once, in the helper, and children inherit it. A refused call
+//! fails with `ENOSYS`, so that a C library falls back from calls that are newer than this list.
+//!
+//! What only the helper may do is kept from a child in one of two ways. The child can add a short
+//! filter, but installing even that costs about as much as starting a process. So where Landlock
+//! keeps a child's signals to itself, the helper's other calls need a [`Pass`] instead.
 
 use super::{Access, Role};
 use libc::*;
@@ -10,6 +13,10 @@ use seccompiler::SeccompCmpArgLen::{Dword, Qword};
 use seccompiler::SeccompCmpOp::{Eq, Ge, MaskedEq, Ne};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCondition, SeccompFilter, SeccompRule};
 use std::collections::BTreeMap;
+
+/// A random number that the helper gives as the unused sixth argument of its own calls. A child
+/// loses it with the rest of its memory when it executes its program, and cannot read a filter.
+pub type Pass = usize;
 
 type Failure = seccompiler::Error;
 
@@ -33,10 +40,10 @@ const HARMLESS: &[c_long] = &[
 ];
 
 /// For the helper and a child's set-up. No socket is left to use the first two on, the next two
-/// can only take rights away, and a child's own filter narrows the rest.
+/// can only take rights away, and signals are narrowed by a child's own filter or by Landlock.
 #[rustfmt::skip]
 const HELPER: &[c_long] = &[
-    SYS_sendmsg, SYS_recvmsg, SYS_landlock_restrict_self, SYS_seccomp, SYS_kill, SYS_tgkill, SYS_setpgid,
+    SYS_sendmsg, SYS_recvmsg, SYS_landlock_restrict_self, SYS_seccomp, SYS_kill, SYS_tgkill,
 ];
 
 /// The file walls confine these to the scratch folder. Landlock does not cover `chmod`, `chown`,
@@ -69,7 +76,7 @@ const NEW_NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWPID
     | CLONE_NEWNET;
 
-pub fn confine_helper(access: &Access) -> Result<(), Failure> {
+pub fn confine_helper(access: &Access, pass: Option<Pass>) -> Result<(), Failure> {
     if access.role != Role::Compiler {
         // C does not report a failed `malloc`, and the crash that follows would look like any other.
         // Ending the program here, with SIGSYS, tells the two apart.
@@ -78,13 +85,30 @@ pub fn confine_helper(access: &Access) -> Result<(), Failure> {
         huge.when(SYS_mmap, [size, bits(2, PROT_WRITE, PROT_WRITE)?])?;
         huge.install(SeccompAction::KillProcess, SeccompAction::Allow)?;
     }
-    allow_list(access.role)?.install(SeccompAction::Allow, refuse())
+    allow_list(access.role, pass)?.install(SeccompAction::Allow, refuse())
 }
 
-fn allow_list(role: Role) -> Result<Rules, Failure> {
+fn allow_list(role: Role, pass: Option<Pass>) -> Result<Rules, Failure> {
     let mut rules = Rules::default();
     rules.always([HARMLESS, HELPER, LEGACY[0]].concat());
-    rules.when(SYS_clone, [bits(0, NEW_NAMESPACES | CLONE_PARENT, 0)?])?;
+    let with_pass = || match pass {
+        Some(pass) => SeccompCondition::new(5, Qword, Eq, pass as u64),
+        None => SeccompCondition::new(5, Dword, MaskedEq(0), 0),
+    };
+    rules.when(
+        SYS_clone,
+        [bits(
+            0,
+            NEW_NAMESPACES | CLONE_PARENT | CLONE_THREAD,
+            CLONE_THREAD,
+        )?],
+    )?;
+    rules.when(
+        SYS_clone,
+        [bits(0, NEW_NAMESPACES | CLONE_PARENT, 0)?, with_pass()?],
+    )?;
+    rules.when(SYS_setpgid, [with_pass()?])?;
+    rules.when(SYS_prctl, [is(0, PR_SET_PDEATHSIG)?, with_pass()?])?;
 
     // Opening to read with O_TRUNC empties a file, and early Landlock sees only the reading.
     let opens = [
@@ -118,12 +142,7 @@ fn allow_list(role: Role) -> Result<Rules, Failure> {
     rules.one_of(
         SYS_prctl,
         0,
-        &[
-            PR_SET_NAME,
-            PR_GET_NAME,
-            PR_SET_NO_NEW_PRIVS,
-            PR_SET_PDEATHSIG,
-        ],
+        &[PR_SET_NAME, PR_GET_NAME, PR_SET_NO_NEW_PRIVS],
     )?;
     if role == Role::Forker {
         // Python asks this of the socket that it takes its orders on.
