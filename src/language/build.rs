@@ -1,17 +1,16 @@
 //! Compiles a submission in the sandbox, once for each content.
 
 use super::front::{self, SourceFile, Staged, Style};
+use super::steps::{Steps, uses_judge};
 use super::{Language, Languages, Program, RunLimits, Submission, Toolchain};
 use crate::cache::{Cache, Entry};
 use crate::error::{Error, OrFault, Result};
 use crate::files::write_atomically;
 use crate::problem::Signature;
-use crate::sandbox::{Access, Command, Ending, MAX_FILE, Resident, Role, Sandbox, Walls};
+use crate::sandbox::{Ending, Resident, Walls};
 use crate::size::Size;
 use serde::Serialize;
 use std::collections::HashMap;
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -21,7 +20,7 @@ use tempfile::TempDir;
 pub(super) const COMPILE_CPU: Duration = Duration::from_secs(20);
 const PREPARE_CPU: Duration = Duration::from_secs(300);
 pub(super) const COMPILE_MEMORY: Size = Size::from_mib(1536);
-const COMPILE_OUTPUT: Size = Size::from_mib(1);
+pub(super) const COMPILE_OUTPUT: Size = Size::from_mib(1);
 
 /// How a command wants programs built and run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -374,103 +373,6 @@ impl Builder {
         slot.take_if(|made| made.as_ref().is_ok_and(|entry| !entry.is_intact()));
         slot.get_or_insert_with(make).clone()
     }
-
-    /// Returns what the first failing step said, if one failed.
-    fn run_steps(
-        &self,
-        toolchain: &Toolchain,
-        folder: &Path,
-        steps: Steps,
-        mut values: Vec<(&str, Vec<String>)>,
-    ) -> Result<Option<String>> {
-        let temporary = folder.join(".tmp");
-        std::fs::create_dir_all(&temporary)
-            .or_fault(format_args!("cannot make {}", temporary.display()))?;
-        let mut read = toolchain.compiler_files();
-        read.extend(steps.read);
-        if uses_judge(steps.commands) {
-            let judge = std::env::current_exe().or_fault("cannot find the judge's own file")?;
-            values.push(("{judge}", vec![judge.to_string_lossy().into_owned()]));
-            read.push(judge);
-        }
-        values.push(("{build}", vec![folder.to_string_lossy().into_owned()]));
-        values.extend(super::program::memory_values(COMPILE_MEMORY, Size(0)));
-        let mut environment = toolchain.environment(&values);
-        environment.push(format!("TMPDIR={}", temporary.display()));
-        let access = Access {
-            walls: self.walls,
-            role: Role::Compiler,
-            folder: folder.into(),
-            read,
-            write: vec![folder.into()],
-            memory: COMPILE_MEMORY,
-        };
-        let mut sandbox = Sandbox::start(&access)?;
-        for template in steps.commands {
-            let command = Command {
-                arguments: toolchain.command(template, &values),
-                environment: environment.clone(),
-                cpu: steps.cpu,
-                wall: steps.cpu * 2,
-                patient: true,
-                output: COMPILE_OUTPUT,
-                result_stream: false,
-            };
-            let outcome = super::turns::shared(|| sandbox.run(&command, b""))?;
-            let said =
-                String::from_utf8_lossy(&[outcome.stdout, outcome.stderr].concat()).into_owned();
-            let stopped = match outcome.usage.ending {
-                Ending::Exited(0) => continue,
-                _ if !temporary.exists() => {
-                    return Err(Error::judge("the cache was removed during a compile"));
-                }
-                _ if is_full(folder, &said) => {
-                    return Err(Error::judge(format!(
-                        "the disk that holds {} is full",
-                        self.cache.root().display()
-                    )));
-                }
-                Ending::Starved => return Err(Error::judge("the machine is too busy to compile")),
-                Ending::Signalled(libc::SIGKILL) => {
-                    return Err(Error::judge(
-                        "the compiler was killed, perhaps for lack of memory",
-                    ));
-                }
-                Ending::Exited(_) | Ending::OverOutput => return Ok(Some(said)),
-                Ending::OverCpu | Ending::Idle => {
-                    format!("took longer than {} s", steps.cpu.as_secs())
-                }
-                Ending::OverMemory | Ending::HugeAllocation => {
-                    format!("needed more than {COMPILE_MEMORY} of memory")
-                }
-                Ending::OverThreads => "started too many processes".into(),
-                Ending::Signalled(signal) => format!("was ended by signal {signal}"),
-            };
-            return Ok(Some(format!("error: the compiler {stopped}\n{said}")));
-        }
-        let _ = std::fs::remove_dir_all(&temporary);
-        // A linker cannot mark its output executable itself, as the sandbox refuses `chmod`.
-        let executable = folder.join("main");
-        if executable.is_file() {
-            std::fs::set_permissions(executable, Permissions::from_mode(0o700))
-                .or_fault("cannot make a build executable")?;
-        }
-        Ok(None)
-    }
-}
-
-struct Steps<'a> {
-    commands: &'a [Vec<String>],
-    cpu: Duration,
-    /// A further folder that they may read.
-    read: Option<PathBuf>,
-}
-
-fn uses_judge(commands: &[Vec<String>]) -> bool {
-    commands
-        .iter()
-        .flatten()
-        .any(|argument| argument == "{judge}")
 }
 
 fn stage(
@@ -502,20 +404,6 @@ fn stage(
             })
         }
     }
-}
-
-/// A source can make a compiler print anything, so the disk itself has to agree.
-fn is_full(folder: &Path, said: &str) -> bool {
-    let said = said.to_lowercase();
-    let free = rustix::fs::statvfs(folder).map_or(0, |disk| {
-        if disk.f_files > 0 && disk.f_favail < 1000 {
-            0
-        } else {
-            disk.f_bavail.saturating_mul(disk.f_frsize)
-        }
-    });
-    free < Size::from_mib(1).0
-        || (free < MAX_FILE.0 && (said.contains("no space left") || said.contains("bus error")))
 }
 
 fn broken(language: &Language, said: &str) -> Error {

@@ -6,6 +6,7 @@ mod gather;
 mod program;
 mod shortcuts;
 pub mod starter;
+mod steps;
 mod strip;
 mod submission;
 mod table;
