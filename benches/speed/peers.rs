@@ -1,6 +1,8 @@
 //! Other judges on the same cases and the same C++ source, with one job.
 
-use crate::lab::{Lab, per_case, time};
+use crate::lab::{Lab, per_case};
+use std::process::Command;
+use std::time::Instant;
 
 const COUNTS: [usize; 2] = [10, 210];
 
@@ -48,18 +50,23 @@ pub fn measure(lab: &Lab, file: &str) -> [(&'static str, Option<f64>); 3] {
         which::which(tool).is_ok().then(|| per_case(COUNTS, run))
     };
     let oj = |count| lab.time(&format!("oj test -c ./solution -d oj{count}"));
+    // Both exit with a failure over mere warnings, so their verdicts are read instead.
+    let accepted = |command: &mut Command, times: usize| {
+        let start = Instant::now();
+        let output = command.output().unwrap();
+        let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert!(said.matches(" AC ").count() >= times, "{said}");
+        start.elapsed().as_secs_f64() * 1000.0
+    };
     let bapctools = |count| {
-        time(
+        accepted(
             lab.command("bt run --no-generate --no-bar --jobs 1")
                 .current_dir(lab.path(&format!("peers/p{count}"))),
+            1,
         )
     };
     let dmoj = |count| {
-        let start = std::time::Instant::now();
-        let output = lab.command(&format!("dmoj-cli -c dmoj.yml -e CPP17 --no-ansi --skip-self-test -- submit p{count} CPP17 {file}")).output().unwrap();
-        let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        assert_eq!(said.matches(" AC ").count(), count, "{said}");
-        start.elapsed().as_secs_f64() * 1000.0
+        accepted(&mut lab.command(&format!("dmoj-cli -c dmoj.yml -e CPP17 --no-ansi --skip-self-test -- submit p{count} CPP17 {file}")), count)
     };
     [
         ("oj", installed("oj", &oj)),

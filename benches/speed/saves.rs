@@ -8,6 +8,12 @@ use std::time::{Duration, Instant};
 pub fn measure() {
     for (language, name, file, compiler) in [
         ("C++", "program_stderr.cpp", "a.cpp", "g++ -O2 a.cpp"),
+        (
+            "C++",
+            "program_stderr.cpp",
+            "a.cpp",
+            "g++ -std=gnu++20 -O2 -static a.cpp",
+        ),
         ("Java", "bom_crlf.java", "Main.java", "javac Main.java"),
     ] {
         let lab = Lab::new();
@@ -25,13 +31,9 @@ pub fn measure() {
             .unwrap();
         let mut verdicts = BufReader::new(watch.stdout.take().unwrap()).lines();
         let mut wait = || {
-            assert!(
-                verdicts
-                    .next()
-                    .unwrap()
-                    .unwrap()
-                    .contains(r#""verdict":"AC","score""#)
-            )
+            let judged: serde_json::Value =
+                serde_json::from_str(&verdicts.next().unwrap().unwrap()).unwrap();
+            assert_eq!(judged["verdict"], "AC");
         };
         wait();
         let mut saves = 0;

@@ -41,9 +41,26 @@ fn write(text: &mut String, value: &Value, has_rows: bool, words: Words) {
         if has_rows {
             return items.iter().for_each(|row| write(text, row, false, words));
         }
+        if items.iter().any(|item| quoted(item).is_some()) {
+            let items = items
+                .iter()
+                .map(|item| quoted(item).unwrap_or_else(|| item.clone()));
+            write_tokens(text, &Value::Array(items.collect()), words);
+            return text.push('\n');
+        }
     }
     write_tokens(text, value, words);
     text.push('\n');
+}
+
+/// A function may return an array with a string that is not one token. Written as it is, two
+/// different arrays could have the same tokens, so it is written as JSON with no space in it.
+fn quoted(item: &Value) -> Option<Value> {
+    let Value::String(text) = item else {
+        return None;
+    };
+    let is_token = !text.is_empty() && !text.contains(|c: char| c.is_ascii_whitespace());
+    (!is_token).then(|| Value::String(item.to_json().to_string().replace(' ', "\\u0020")))
 }
 
 pub(super) fn write_tokens(text: &mut String, value: &Value, words: Words) {

@@ -94,7 +94,7 @@ fn the_same_seed_gives_the_same_bytes_in_every_release() {
             &Echo,
         )),
     ];
-    assert_eq!(hashes, ["912889561d41417e", "9ea80223fb07b444"]);
+    assert_eq!(hashes, ["eb65c42fecbfd8be", "9ea80223fb07b444"]);
     assert_ne!(hash(generate(&game, 2)), hashes[0]);
 }
 
@@ -263,4 +263,14 @@ proptest! {
             Err(error) => prop_assert!(error.to_string().contains("help: ")),
         }
     }
+}
+
+#[test]
+fn arrays_of_strings_that_differ_have_different_tokens() {
+    let tokens = |words: [&str; 2]| {
+        let array = Value::Array(words.map(|word| Value::String(word.into())).to_vec());
+        String::from_utf8(super::encode_answer(&array)).unwrap()
+    };
+    assert_eq!(tokens(["a", "b"]), "2\na b\n");
+    assert_eq!(tokens(["a b", ""]), "2\n\"a\\u0020b\" \"\"\n");
 }

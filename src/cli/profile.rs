@@ -4,11 +4,10 @@ use super::run::{Solution, parse_seconds};
 use super::{Common, Exit, output};
 use crate::error::Result;
 use crate::judge::profile::{self, Fit, Growth, Point, Profile};
-use crate::judge::{self, Exam, stress};
-use crate::language::Languages;
+use crate::judge::{self};
+use crate::report;
 use crate::report::terminal::{Screen, style_of};
 use crate::verdict::Verdict;
-use crate::{problem, report};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -30,10 +29,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let solution = &arguments.solution;
-    let exam = Exam::of_samples(problem::find(&solution.problem)?, common.setup())?;
-    stress::require_typed_inputs(&exam)?;
-    let submission = solution.read(&Languages::load()?)?;
-    let builder = common.builder(exam.problem.folder().into_iter().collect())?;
+    let (exam, submission, builder) = solution.for_fresh_inputs(common)?;
     let (screen, json, failed) = match judge::build(&builder, &exam, &submission, solution.style)?.1
     {
         Err(rejection) => {

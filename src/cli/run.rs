@@ -60,6 +60,15 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// What a command needs that makes up its own inputs.
+    pub fn for_fresh_inputs(&self, common: &Common) -> Result<(Exam, Submission, Builder)> {
+        let exam = Exam::of_samples(problem::find(&self.problem)?, common.setup())?;
+        judge::stress::require_typed_inputs(&exam)?;
+        let submission = self.read(&Languages::load()?)?;
+        let builder = common.builder(exam.problem.folder().into_iter().collect())?;
+        Ok((exam, submission, builder))
+    }
+
     /// A shell command that runs another of our commands on this solution.
     pub fn command(&self, name: &str, flags: &[&str]) -> String {
         let file = self.file.to_string_lossy();

@@ -4,12 +4,11 @@ use super::run::{Solution, parse_seconds};
 use super::{Common, Exit, output};
 use crate::error::Result;
 use crate::judge::stress::{self, Search};
-use crate::judge::{self, Budget, Exam};
-use crate::language::Languages;
+use crate::judge::{self, Budget};
+use crate::report;
 use crate::report::terminal::{GOOD, PLAIN, Screen, style_of};
 use crate::text::count;
 use crate::verdict::Verdict;
-use crate::{problem, report};
 use serde_json::json;
 use std::time::Duration;
 
@@ -38,10 +37,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments, common: &Common) -> Result<Exit> {
     let solution = &arguments.solution;
-    let exam = Exam::of_samples(problem::find(&solution.problem)?, common.setup())?;
-    stress::require_typed_inputs(&exam)?;
-    let submission = solution.read(&Languages::load()?)?;
-    let builder = common.builder(exam.problem.folder().into_iter().collect())?;
+    let (exam, submission, builder) = solution.for_fresh_inputs(common)?;
     let seed = common.seed.map_or_else(super::grade::fresh_seed, Ok)?;
     let mut screen = Screen::default();
     let (verdict, tried, example) =

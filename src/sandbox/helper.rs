@@ -17,6 +17,8 @@ pub const HELPER_ARGUMENT: &str = "__sandbox";
 /// The helper's `main`. Its standard input is the channel to the judge.
 pub fn serve() -> ExitCode {
     close_inherited_descriptors();
+    // It would show as "exe" in `top` otherwise.
+    let _ = rustix::thread::set_name(c"sandbox-helper");
     // This copy takes descriptor 3, so that whatever comes later lies above those of a child.
     let Ok(socket) = std::io::stdin().as_fd().try_clone_to_owned() else {
         return ExitCode::FAILURE;

@@ -70,20 +70,7 @@ fn stage(job: &Job) -> Result<Staged, String> {
         staged.units.push(path);
     }
     if let Some(target) = &job.target {
-        let definition = target.definition();
-        if definition.parameters.len() != target.signature.parameters.len() {
-            let names: Vec<&str> = target
-                .signature
-                .parameters
-                .iter()
-                .map(|(name, _)| &**name)
-                .collect();
-            return Err(format!(
-                "{} must take these parameters: {}",
-                definition.name,
-                names.join(", ")
-            ));
-        }
+        let _definition = target.exact_definition()?;
         let declares = |outline: &Outline, name| {
             outline.contains(&["type", name]) || outline.contains(&[name, "struct"])
         };

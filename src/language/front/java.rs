@@ -79,20 +79,7 @@ fn stage(job: &Job) -> Result<Staged, String> {
         return Ok(staged);
     };
     let outline = &job.outlines[job.main];
-    let definition = target.definition();
-    if definition.parameters.len() != target.signature.parameters.len() {
-        let names: Vec<&str> = target
-            .signature
-            .parameters
-            .iter()
-            .map(|(name, _)| &**name)
-            .collect();
-        return Err(format!(
-            "{} must take these parameters: {}",
-            definition.name,
-            names.join(", ")
-        ));
-    }
+    let definition = target.exact_definition()?;
     staged.entry.extend([
         binary_name(outline, definition),
         definition.name.into(),

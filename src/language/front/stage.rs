@@ -55,6 +55,26 @@ impl<'a> Target<'a> {
         self.choose(self.signature.parameters.len())
     }
 
+    /// For a language whose compiler would report a wrong number of parameters inside the driver.
+    pub fn exact_definition(&self) -> Result<&Definition<'a>, String> {
+        let definition = self.definition();
+        let names: Vec<&str> = self
+            .signature
+            .parameters
+            .iter()
+            .map(|(name, _)| &**name)
+            .collect();
+        if definition.parameters.len() == names.len() {
+            Ok(definition)
+        } else {
+            Err(format!(
+                "{} must take these parameters: {}",
+                definition.name,
+                names.join(", ")
+            ))
+        }
+    }
+
     pub fn parameter_types(&self) -> Vec<String> {
         self.signature
             .parameters

@@ -1,7 +1,6 @@
-# Taking the larger end can uncover a still larger number.
+# Takes the larger end, and never looks at what that uncovers.
 def predictTheWinner(nums):
-    lead, sign = 0, 1
-    while nums:
-        lead += sign * nums.pop(0 if nums[0] >= nums[-1] else -1)
-        sign = -sign
-    return lead >= 0
+    row, totals = deque(nums), [0, 0]
+    for turn in range(len(nums)):
+        totals[turn % 2] += row.popleft() if row[0] >= row[-1] else row.pop()
+    return totals[0] >= totals[1]
