@@ -4,6 +4,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 fn main() -> std::io::Result<()> {
+    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system != "linux") {
+        println!(
+            "cargo::error=stonejudge's sandbox needs Linux. On Windows use WSL2; elsewhere build the Dockerfile in this repository."
+        );
+    }
     // The bundled problems are embedded by a macro, which Cargo cannot see into.
     println!("cargo::rerun-if-changed=problems");
     println!("cargo::rerun-if-changed=src");

@@ -1,11 +1,6 @@
 //! An online-judge grading harness. The public contract is the `judge` command, its files and
 //! its JSON; the library exports only the command's entry point.
 
-#[cfg(not(target_os = "linux"))]
-compile_error!(
-    "stonejudge's sandbox needs Linux. On Windows use WSL2; elsewhere build the Dockerfile in this repository."
-);
-
 mod cache;
 mod cases;
 mod check;

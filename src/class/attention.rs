@@ -102,7 +102,13 @@ fn way_of_failing(judgement: &Judgement) -> Option<(Vec<&str>, String)> {
     }
     if let Some(example) = &judgement.counterexample {
         let evidence = format!("Smallest failing input: {}", example.shown_input());
-        return Some((vec![&example.text], evidence));
+        // Output that is no answer at all fails on any input, which is a different fault.
+        let kind = if example.actual.is_null() {
+            "no answer"
+        } else {
+            "an answer"
+        };
+        return Some((vec![&example.text, kind], evidence));
     }
     let failed = judgement
         .cases

@@ -8,6 +8,7 @@ use crate::language::Builder;
 use crate::parallel;
 use crate::problem::Problem;
 use serde::Serialize;
+use std::collections::{BTreeMap, HashSet};
 
 pub struct Grader<'a> {
     pub builder: &'a Builder,
@@ -41,23 +42,23 @@ impl Grader<'_> {
             .collect();
         // Jobs go to different submissions where there are enough, as that needs no coordination.
         let options = Options::for_grading((self.jobs / tasks.len().max(1)).max(1));
-        let judged = parallel::map(
-            self.jobs,
-            tasks.len(),
-            || (),
-            |(), index| {
-                let judged = self.judge(tasks[index].0, tasks[index].1, &options);
-                progress();
-                judged
-            },
-        );
+        let order = schedule(&tasks);
+        let judge = |(): &mut (), turn: usize| {
+            let (exam, work) = tasks[order[turn]];
+            let judged = self.judge(exam, work, &options);
+            progress();
+            (order[turn], judged)
+        };
+        let judged: BTreeMap<_, _> = parallel::map(self.jobs, tasks.len(), || (), judge)
+            .into_iter()
+            .collect();
         let languages = tasks.iter().map(|(_, work)| &work.submission.language);
         let version = |language| Some(self.builder.toolchain(language).ok()?.found.version.clone());
         let toolchains = languages
             .filter_map(|language| Some((language.id.clone(), version(language)?)))
             .collect();
 
-        let (mut judged, mut faults, mut ran) = (judged.into_iter(), Vec::new(), 0);
+        let (mut judged, mut faults, mut ran) = (judged.into_values(), Vec::new(), 0);
         let student = |handin: Handin| {
             let submission = |((exam, work), judged): ((&Exam, &Work), Result<Judged>)| {
                 let Judged {
@@ -163,6 +164,23 @@ impl Grader<'_> {
             is_fresh: true,
         })
     }
+}
+
+/// Each language's first submission prepares its toolchain, so those go first. The rest of a
+/// language with a precompiled header go last, so that no job waits while that is being built.
+fn schedule(tasks: &[(&Exam, &Work)]) -> Vec<usize> {
+    let mut started = HashSet::new();
+    let ranks: Vec<_> = tasks
+        .iter()
+        .map(|(_, work)| &work.submission.language)
+        .map(|language| match started.insert(&language.id) {
+            true => (0, language.precompiled.is_none()),
+            false => (1, language.precompiled.is_some()),
+        })
+        .collect();
+    let mut order: Vec<usize> = (0..tasks.len()).collect();
+    order.sort_by_key(|&index| ranks[index]);
+    order
 }
 
 struct Judged {

@@ -102,14 +102,6 @@ impl Publisher<'_> {
     pub fn publish(&self, mut results: Results, languages: &Languages) -> Result<()> {
         let out = &self.destination.out;
         let mut warnings = results.notes.clone();
-        for student in &results.students {
-            warnings.extend(
-                student
-                    .notes
-                    .iter()
-                    .map(|note| format!("{}: {note}", student.name)),
-            );
-        }
         // A shard sees only some of the class, so it leaves the roster and the pairs to `merge`.
         let roster = self.roster.as_ref().filter(|_| results.shard.is_none());
         if results.shard.is_none() {
@@ -122,6 +114,14 @@ impl Publisher<'_> {
                 .map(|roster| roster.enrol(&mut results))
                 .unwrap_or_default(),
         );
+        for student in &results.students {
+            warnings.extend(
+                student
+                    .notes
+                    .iter()
+                    .map(|note| format!("{}: {note}", student.name)),
+            );
+        }
         warnings.extend(self.policy.apply(&mut results)?);
 
         write_output(

@@ -157,6 +157,7 @@ fn sample(page: &mut Page, failure: &Failure) {
             &failure.actual
         },
     );
+    page.section("Transcript (< you read, > you wrote)", &failure.transcript);
     page.section("Printed, and not judged", &failure.printed);
     page.section("Standard error", &failure.stderr);
 }

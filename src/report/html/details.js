@@ -68,6 +68,7 @@ function firstFailure({ failure, diff }) {
     "div.columns",
     verbatim(`Input of ${failure.case}`, failure.input),
     titled("Expected (-) and actual (+)", el("pre.diff", lines)),
+    verbatim("Transcript (< read, > written)", failure.transcript),
     verbatim("Printed, and not judged", failure.printed),
     verbatim("Standard error", failure.stderr),
   );
