@@ -41,6 +41,17 @@ pub fn measure() {
         grade("--out one --jobs 1 --no-cache"),
         grade("--out cold --jobs 2 --no-cache --cold"),
     );
+    for (first, (_, file, _)) in (1..).zip(languages) {
+        // Where the time goes: each language's ten students alone.
+        let students: Vec<_> = (first..=40)
+            .step_by(4)
+            .map(|student| format!("class/sample-{student:02}"))
+            .collect();
+        lab.time(&format!("mkdir only{first}"));
+        lab.time(&format!("cp -r {} only{first}", students.join(" ")));
+        let seconds = lab.time(&format!("judge grade only{first} --problem stone-game --seed 1 --out out{first} --jobs 1 --no-cache")) / 1000.0;
+        println!("ten of {file:<13} {seconds:.1} s with one job");
+    }
     let script = lab.time(&format!("bash plain.sh {}", lab.python())) / 1000.0;
     println!("script, two jobs     {script:.1} s");
     println!(

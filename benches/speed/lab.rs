@@ -31,11 +31,14 @@ impl Lab {
         } else {
             program
         });
-        // Cargo's library path would slow the start of every dynamic program.
+        // Variables such as LD_LIBRARY_PATH and NODE_EXTRA_CA_CERTS would slow what we compare with.
+        let kept = std::env::vars_os()
+            .filter(|(name, _)| ["PATH", "HOME", "LANG"].iter().any(|kept| name == kept));
         command
             .args(words)
             .current_dir(self.0.path())
-            .env_remove("LD_LIBRARY_PATH")
+            .env_clear()
+            .envs(kept)
             .stdin(Stdio::null());
         command
             .env("XDG_CACHE_HOME", self.path("cache"))

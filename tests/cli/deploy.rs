@@ -45,7 +45,15 @@ fn without_measurements(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(without_measurements),
         Value::Object(fields) => {
             fields.retain(|key, _| {
-                !["cpu_ms", "wall_ms", "memory_kib", "rerun"].contains(&key.as_str())
+                ![
+                    "cpu_ms",
+                    "wall_ms",
+                    "memory_kib",
+                    "rerun",
+                    "mode",
+                    "memory_shared",
+                ]
+                .contains(&key.as_str())
             });
             fields.values_mut().for_each(without_measurements);
         }

@@ -59,6 +59,18 @@ fn a_program_cannot_carry_a_secret_case_into_its_feedback() {
     ]
     .map(on_secret_cases);
     let texts = feedback(&sources.each_ref().map(String::as_str));
+    // A shrunk input is shown, with its answer, since it is none of the secret cases.
+    let without_the_shrunk_input = |text: &String| {
+        let (shrunk, rest): (Vec<_>, Vec<_>) = text
+            .split("\n\n")
+            .partition(|part| part.starts_with("A small input"));
+        assert!(
+            shrunk.len() == 1 && shrunk[0].contains("nums = [0]") && !shrunk[0].contains('3'),
+            "{text}"
+        );
+        rest.join("\n\n")
+    };
+    let texts: Vec<_> = texts.iter().map(without_the_shrunk_input).collect();
     for text in &texts {
         assert!(text.contains("all/1, a secret case"), "{text}");
         assert!(

@@ -83,7 +83,9 @@ fn a_failure_shows_its_input_diff_and_prints() {
         "+ true",
         "debug \\x1b[2J",
     ];
-    let reply = workspace.judge(&["run", "tiny", "a.py"]).expect(1, &texts);
+    let reply = workspace
+        .judge(&["run", "tiny", "a.py", "--budget", "0"])
+        .expect(1, &texts);
     assert!(!reply.stdout.contains('\x1b') && reply.stdout.len() < 3000);
     let coloured = workspace
         .set("CLICOLOR_FORCE", "1")
