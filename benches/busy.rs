@@ -2,8 +2,7 @@
 //! each core, and counts the verdicts that change. `ROUNDS` sets another number of rounds.
 
 use serde_json::Value;
-use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 /// Each case's verdict, the number of reruns, and the seconds that it took.
@@ -43,6 +42,26 @@ fn grade(cache: &std::path::Path) -> (Vec<Value>, usize, f64) {
     )
 }
 
+struct Hog(Child);
+
+impl Hog {
+    /// In a session of its own, since the scheduler may share the processors out by session.
+    fn start() -> Self {
+        Self(
+            Command::new("setsid")
+                .args(["sh", "-c", "ulimit -t 120; while :; do :; done"])
+                .spawn()
+                .unwrap(),
+        )
+    }
+}
+
+impl Drop for Hog {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
 fn main() {
     let rounds = std::env::var("ROUNDS").map_or(20, |rounds| rounds.parse().unwrap());
     let cache = tempfile::tempdir().unwrap();
@@ -51,25 +70,15 @@ fn main() {
         "quiet, with compiles: {} verdicts in {quiet_seconds:.0} s",
         quiet.len()
     );
-    let done = AtomicBool::new(false);
-    let changed: usize = std::thread::scope(|scope| {
-        for _ in 0..4 * std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| {
-                while !done.load(Ordering::Relaxed) {
-                    std::hint::black_box(());
-                }
-            });
-        }
-        let round = |round| {
-            let (busy, reruns, seconds) = grade(cache.path());
-            let changed = quiet.iter().zip(&busy).filter(|(a, b)| a != b).count()
-                + quiet.len().abs_diff(busy.len());
-            println!("round {round}: {changed} changed, {reruns} run again alone, {seconds:.0} s");
-            changed
-        };
-        let changed = scope.spawn(move || (1..=rounds).map(round).sum()).join();
-        done.store(true, Ordering::Relaxed);
-        changed.unwrap()
-    });
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let round = |round| {
+        let _hogs: Vec<_> = (0..4 * cores).map(|_| Hog::start()).collect();
+        let (busy, reruns, seconds) = grade(cache.path());
+        let changed = quiet.iter().zip(&busy).filter(|(a, b)| a != b).count()
+            + quiet.len().abs_diff(busy.len());
+        println!("round {round}: {changed} changed, {reruns} run again alone, {seconds:.0} s");
+        changed
+    };
+    let changed: usize = (1..=rounds).map(round).sum();
     assert_eq!(changed, 0, "verdicts changed under load");
 }

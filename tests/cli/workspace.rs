@@ -3,7 +3,6 @@
 use serde_json::Value;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -111,6 +110,18 @@ pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// Another test's fork may hold open a file that this process writes, and then it cannot be executed.
+fn copy_executable(from: &Path, to: &Path) {
+    assert!(
+        Command::new("install")
+            .arg(from)
+            .arg(to)
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
 pub struct Workspace {
     folder: tempfile::TempDir,
     binary: PathBuf,
@@ -154,7 +165,7 @@ impl Workspace {
         let mut workspaces = vec![Self::with_own_cache()];
         if rustix::process::geteuid().is_root() {
             let mut ordinary = Self::with_own_cache();
-            fs::copy(&ordinary.binary, ordinary.path("judge")).unwrap();
+            copy_executable(&ordinary.binary, &ordinary.path("judge"));
             ordinary.binary = ordinary.path("judge");
             ordinary.user = Some(NOBODY);
             ordinary
@@ -189,25 +200,8 @@ impl Workspace {
     }
 
     pub fn write_script(&self, name: &str, body: &str) {
-        // Another test's fork may hold a file that we write open, and then it cannot be executed.
         let draft = self.write(&format!("{name}.draft"), format!("#!/bin/sh\n{body}\n"));
-        assert!(
-            Command::new("mv")
-                .arg(&draft)
-                .arg(self.path("script"))
-                .status()
-                .unwrap()
-                .success()
-        );
-        assert!(
-            Command::new("cp")
-                .arg(self.path("script"))
-                .arg(self.path(name))
-                .status()
-                .unwrap()
-                .success()
-        );
-        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        copy_executable(&draft, &self.path(name));
     }
 
     pub fn read(&self, name: &str) -> String {
