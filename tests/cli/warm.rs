@@ -1,7 +1,9 @@
 //! Warm runtimes and quick compiles change no verdict.
 
 use crate::workspace::*;
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
+use std::time::Duration;
 
 fn field(judgement: &Value, name: &str) -> Vec<Value> {
     judgement["cases"]
@@ -12,8 +14,8 @@ fn field(judgement: &Value, name: &str) -> Vec<Value> {
         .collect()
 }
 
-/// Judges a source on six cases both ways, checks that they agree, and returns the warm judgement.
-fn both_ways(name: &str, source: &str) -> Value {
+/// A workspace in which `tiny` has six cases.
+fn with_six_cases() -> Workspace {
     let workspace = Workspace::new();
     let six = "generate = [{ input = { nums = [3, 3] } }, { input = { nums = [1, 9, 1] } }, { count = 3, limit.nums.length = [2, 2] }]";
     // A warm run may wait for a tenth of the time limit, so no load makes one of these give up.
@@ -21,6 +23,12 @@ fn both_ways(name: &str, source: &str) -> Value {
         "problems/tiny/problem.toml",
         format!("{}{six}", TINY.split("generate").next().unwrap()).replace("\"1s\"", "\"10min\""),
     );
+    workspace
+}
+
+/// Judges a source on six cases both ways, checks that they agree, and returns the warm judgement.
+fn both_ways(name: &str, source: &str) -> Value {
+    let workspace = with_six_cases();
     workspace.write(name, source);
     let judge = |flags: &[&str]| {
         workspace
@@ -58,6 +66,30 @@ fn java(members: &str, body: &str) -> String {
 }
 
 const READ_IN_JS: &str = "const n = parseInt(require('fs').readFileSync(0, 'utf8'));";
+
+#[test]
+fn a_signal_to_the_judge_does_not_end_a_warm_runtime() {
+    if !have(&["node"]) {
+        return;
+    }
+    let workspace = with_six_cases();
+    workspace.write("a.js", format!("{READ_IN_JS} console.log(n === 2);"));
+    let mut judge = workspace
+        .command(&["run", "tiny", "a.js", "--json", "--jobs", "1"])
+        .stdout(std::fs::File::create(workspace.path("judged.json")).unwrap())
+        .spawn()
+        .unwrap();
+    // Being stopped interrupts a wait in every thread, as the end of another job's child can in one.
+    let id = Pid::from_child(&judge);
+    while judge.try_wait().unwrap().is_none() {
+        for signal in [Signal::STOP, Signal::CONT] {
+            kill_process(id, signal).unwrap();
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+    let modes = field(&workspace.read_json("judged.json"), "mode");
+    assert_eq!(modes[1..], ["shared"; 5]);
+}
 
 #[test]
 fn state_never_reaches_the_next_case() {

@@ -14,7 +14,7 @@ use crate::sandbox::backend::Backend;
 use crate::sandbox::pipes::{Drained, Pipes};
 use crate::sandbox::{Access, Command, Ending, Outcome, Role, Usage};
 use crate::size::Size;
-use std::io::{BufReader, Read, Write};
+use std::io::{BufReader, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
@@ -130,11 +130,11 @@ impl WarmProcess {
                         .set_read_timeout(Some(deadline.checked_duration_since(Instant::now())?))
                         .ok()?;
                 }
-                filled += self
-                    .socket
-                    .read(&mut bytes[filled..])
-                    .ok()
-                    .filter(|&count| count > 0)?;
+                filled += match self.socket.read(&mut bytes[filled..]) {
+                    // A read with a timeout is not restarted, even after a signal with no handler.
+                    Err(cause) if cause.kind() == ErrorKind::Interrupted => 0,
+                    read => read.ok().filter(|&count| count > 0)?,
+                };
             }
             Some(bytes)
         };
