@@ -37,6 +37,7 @@ pub enum WarmPolicy {
     Always,
 }
 
+#[derive(Clone)]
 pub struct CaseRun {
     pub mode: Mode,
     pub verdict: Verdict,

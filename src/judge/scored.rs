@@ -1,6 +1,6 @@
 //! A settled verdict and score, and the slower search for what explains a failure.
 
-use super::{CaseRun, Counterexample, Judgement, Options, TestSet, hints, review};
+use super::{CaseRun, Counterexample, Judgement, Options, TestSet, admission, hints, review};
 use crate::cases::Calls;
 use crate::error::{Result, catch_panic};
 use crate::language::{Builder, Program, Submission};
@@ -47,11 +47,19 @@ impl Scored {
     ) -> Result<Judgement> {
         let mut judgement = self.judgement;
         if let (Some((program, seen)), Some(budget)) = (self.failing, options.shrink) {
-            // The verdict is settled, and a fault while shrinking is no reason to lose it.
-            let shrunk = catch_panic(|| {
-                let example = Counterexample::shrink(test_set, &program, seen, budget)?;
+            let shrink = |program: &Program| {
+                let example = Counterexample::shrink(test_set, program, seen.clone(), budget)?;
                 program.check_intact().map(|()| example)
+            };
+            let shrunk = catch_panic(|| match shrink(&program) {
+                // The cache may have been cleared since the cases ran.
+                Err(_) if program.check_intact().is_err() => {
+                    admission::build(builder, &test_set.problem, submission, program.style)?
+                        .map_or(Ok(None), |rebuilt| shrink(&rebuilt))
+                }
+                shrunk => shrunk,
             });
+            // The verdict is settled, and a fault while shrinking is no reason to lose it.
             judgement.counterexample = shrunk.unwrap_or(None);
             let tests = (judgement.counterexample.as_ref())
                 .and_then(|example| Calls::decode(&test_set.problem, example.text.as_bytes()).ok());

@@ -2,6 +2,8 @@
 
 use crate::workspace::*;
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
+use std::io::Read;
 use std::process::Stdio;
 
 fn builds(workspace: &Workspace) -> Vec<std::path::PathBuf> {
@@ -114,6 +116,31 @@ fn the_cache_can_be_deleted_during_a_run() {
         .and_then(|()| std::fs::remove_dir_all(workspace.path("old")))
         .unwrap();
     Reply::of(judge.wait_with_output().unwrap()).expect(0, &["AC"]);
+}
+
+#[test]
+fn a_failure_is_still_shrunk_if_the_cache_is_deleted_after_the_scores() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let workspace = Workspace::with_own_cache();
+    workspace.write(
+        "class/sample-1/tiny.c",
+        c_main("", r#"usleep(200000); puts("false");"#),
+    );
+    let mut judge = workspace
+        .command(&["grade", "class", "--problem", "tiny"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // The table of scores is the first thing that it prints.
+    let scores = judge.stdout.as_mut().unwrap();
+    scores.read_exact(&mut [0]).unwrap();
+    std::fs::rename(workspace.path("cache"), workspace.path("old")).unwrap();
+    Reply::of(judge.wait_with_output().unwrap()).expect(0, &["WA"]);
+    let results = workspace.read_json("results/results.json");
+    let example = &results["students"][0]["submissions"][0]["counterexample"];
+    assert_eq!(example["input"]["nums"], json!([0]), "{results:#}");
 }
 
 #[test]
