@@ -56,7 +56,8 @@ pub fn measure() {
         let seconds = lab.time(&format!("judge grade only{first} --problem stone-game --seed 1 --out out{first} --jobs 1 --no-cache")) / 1000.0;
         println!("ten of {file:<13} {seconds:.1} s with one job");
     }
-    let script = lab.plain_script();
+    let (script, passing) = lab.plain_script();
+    assert_eq!(passing, 40);
     println!("script, two jobs     {script:.1} s");
     println!(
         "from an empty cache  {fresh:.1} s: {:.1} times faster",

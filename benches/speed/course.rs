@@ -61,8 +61,14 @@ pub fn measure() {
         }
         lab.time("judge gen largest --seed 1 --out cases");
         let (scores, whole, failing) = grade(&lab);
-        let script = lab.plain_script();
-        assert!(failing * 4 > STUDENTS, "only {failing} fail");
+        let (script, passing) = lab.plain_script();
+        // Two of the mistakes in C are undefined behaviour, with which a program may pass.
+        for failing in [failing, STUDENTS - passing] {
+            assert!(
+                (STUDENTS / 4..=STUDENTS / 3).contains(&failing),
+                "{failing} fail"
+            );
+        }
         println!(
             "{STUDENTS} of {file}, {failing} failing: script {script:.1} s\n  \
              the scores {scores:.1} s: {:.2} times as fast\n  \

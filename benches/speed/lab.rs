@@ -60,15 +60,18 @@ impl Lab {
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }
 
-    /// The seconds that `plain.sh` takes for `class/` on `cases/`. Most students must pass.
-    pub fn plain_script(&self) -> f64 {
+    /// The seconds that `plain.sh` takes for `class/` on `cases/`, and how many students pass.
+    pub fn plain_script(&self) -> (f64, usize) {
         self.write("plain.sh", include_str!("plain.sh"));
         let mut script = self.command(&format!("bash plain.sh {}", self.python()));
         let start = Instant::now();
-        let failed = String::from_utf8(script.output().unwrap().stdout).unwrap();
-        let passing = failed.lines().filter(|count| *count == "0").count();
-        assert!(passing * 3 >= self.path("class").read_dir().unwrap().count() * 2);
-        start.elapsed().as_secs_f64()
+        let output = script.output().unwrap();
+        let seconds = start.elapsed().as_secs_f64();
+        assert!(output.status.success(), "{output:?}");
+        let failed = String::from_utf8(output.stdout).unwrap();
+        let students = self.path("class").read_dir().unwrap().count();
+        assert_eq!(failed.lines().count(), students);
+        (seconds, failed.lines().filter(|it| *it == "0").count())
     }
 
     /// Writes the ends game with `count` small cases, as the problem `game<count>`.
