@@ -57,11 +57,8 @@ impl Grader<'_> {
     ) -> Result<Graded> {
         let (tasks, task_of_work) = self.tasks(intake);
         let mut outcomes = self.score_all(&tasks)?;
-        let assemble = |outcomes: &[Result<Judged>]| {
-            let mut graded = self.empty(intake, shard.clone(), &tasks);
-            self.fill(&mut graded, intake, &task_of_work, outcomes);
-            graded
-        };
+        let assemble =
+            |outcomes: &[_]| self.assemble(intake, shard.clone(), &tasks, &task_of_work, outcomes);
         if outcomes.iter().flatten().any(Judged::is_unexplained) {
             on_scores(assemble(&outcomes).results);
             self.explain_all(&tasks, &mut outcomes)?;
@@ -90,50 +87,25 @@ impl Grader<'_> {
         (tasks, task_of_work)
     }
 
-    fn empty(&self, intake: &Intake, shard: Option<Shard>, tasks: &[Task]) -> Graded {
-        Graded {
-            results: Results {
-                format: 1,
-                seed: self.seed,
-                shard,
-                system: intake.system,
-                problems: self
-                    .test_sets
-                    .iter()
-                    .map(|test_set| GradedProblem::of(&test_set.problem))
-                    .collect(),
-                toolchains: self.toolchain_versions(tasks),
-                walls: self.builder.walls.names(),
-                notes: intake.notes.clone(),
-                students: Vec::new(),
-                kept: Vec::new(),
-                similarity: Vec::new(),
-                similar_groups: Vec::new(),
-                similarity_notes: Vec::new(),
-            },
-            faults: Vec::new(),
-            ran: 0,
-            unchanged: 0,
-        }
-    }
-
-    fn fill(
+    fn assemble(
         &self,
-        graded: &mut Graded,
         intake: &Intake,
+        shard: Option<Shard>,
+        tasks: &[Task],
         task_of_work: &[usize],
         outcomes: &[Result<Judged>],
-    ) {
-        graded.ran = outcomes.iter().flatten().filter(|it| it.is_fresh).count();
+    ) -> Graded {
+        let ran = outcomes.iter().flatten().filter(|it| it.is_fresh).count();
         let mut in_order = task_of_work.iter().map(|&task| &outcomes[task]);
-        graded.unchanged = in_order.clone().flatten().count() - graded.ran;
+        let unchanged = in_order.clone().flatten().count() - ran;
+        let (mut students, mut faults) = (Vec::new(), Vec::new());
         for files in &intake.students {
             let mut submissions = Vec::new();
             for ((test_set, work), outcome) in self.works_of(files).zip(&mut in_order) {
                 let (fingerprint, judgement) = match outcome {
                     Ok(judged) => (judged.fingerprint.clone(), judged.scored.judgement.clone()),
                     Err(fault) => {
-                        graded.faults.push((files.id.clone(), fault.clone()));
+                        faults.push((files.id.clone(), fault.clone()));
                         let judgement =
                             Judgement::fault(&test_set.problem, &work.submission, fault);
                         (String::new(), judgement)
@@ -148,7 +120,7 @@ impl Grader<'_> {
                     sources: work.submission.files.clone(),
                 });
             }
-            graded.results.students.push(Student {
+            students.push(Student {
                 id: files.id.clone(),
                 name: files.name.clone(),
                 aliases: files.aliases.clone(),
@@ -165,6 +137,28 @@ impl Grader<'_> {
                 unresolved: files.unresolved,
                 submissions,
             });
+        }
+        let problems = self.test_sets.iter().map(|test_set| &test_set.problem);
+        let results = Results {
+            format: 1,
+            seed: self.seed,
+            shard,
+            system: intake.system,
+            problems: problems.map(GradedProblem::of).collect(),
+            toolchains: self.toolchain_versions(tasks),
+            walls: self.builder.walls.names(),
+            notes: intake.notes.clone(),
+            students,
+            kept: Vec::new(),
+            similarity: Vec::new(),
+            similar_groups: Vec::new(),
+            similarity_notes: Vec::new(),
+        };
+        Graded {
+            results,
+            faults,
+            ran,
+            unchanged,
         }
     }
 

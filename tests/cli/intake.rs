@@ -2,25 +2,12 @@
 
 use crate::workspace::*;
 use serde_json::Value;
-use std::io::{Cursor, Write};
-use zip::write::{SimpleFileOptions, ZipWriter};
 
 const WRONG: &[u8] = b"input()\nprint(7)\n";
 const USES_HELPER: &[u8] = b"from rule import wins\nprint(wins(input()))\n";
 const HELPER: &[u8] = b"def wins(n):\n    return n == '2'\n";
 
 type Files<'a> = [(&'a str, &'a [u8])];
-
-fn zip(files: &Files) -> Vec<u8> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in files {
-        writer
-            .start_file(*name, SimpleFileOptions::default())
-            .unwrap();
-        writer.write_all(content).unwrap();
-    }
-    writer.finish().unwrap().into_inner()
-}
 
 fn class(files: &Files) -> Workspace {
     let workspace = Workspace::new();

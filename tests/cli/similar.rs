@@ -2,7 +2,6 @@
 
 use crate::workspace::*;
 use serde_json::{Value, json};
-use std::io::Write;
 
 const SEPARATE: [&str; 6] = [
     "cached",
@@ -205,19 +204,12 @@ fn a_course_systems_download_is_read_with_its_names_and_encodings() {
 #[test]
 fn a_zipped_download_is_compared_with_a_zipped_archive() {
     let workspace = Workspace::new();
-    for (zip, files) in [
+    for (archive, files) in [
         ("now.zip", [("ada", "fusion.renamed"), ("ben", "cached")]),
         ("old.zip", [("cy", "fusion"), ("di", "prefix")]),
     ] {
-        let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-        for (student, name) in files {
-            let options = zip::write::SimpleFileOptions::default();
-            writer
-                .start_file(format!("{student}/game.py"), options)
-                .unwrap();
-            writer.write_all(sample(name).as_bytes()).unwrap();
-        }
-        workspace.write(zip, writer.finish().unwrap().into_inner());
+        let files = files.map(|(student, name)| (format!("{student}/game.py"), sample(name)));
+        workspace.write(archive, zip(&files));
     }
     let found = similar(&workspace, &["now.zip", "--archive", "old.zip"]);
     assert_eq!(standing_out(&found), json!([["ada", "old.zip/cy"]]));

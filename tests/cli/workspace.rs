@@ -95,6 +95,16 @@ pub fn have_toolchain_for(file: impl AsRef<Path>) -> bool {
 
 pub const EVERY_TOOL: &[&str] = &["gcc", "g++", "rustc", "javac", "python3", "node", "go"];
 
+pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        let options = zip::write::SimpleFileOptions::default();
+        writer.start_file(name.as_ref(), options).unwrap();
+        writer.write_all(content.as_ref()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
 /// Waits for something that another process does. The bound only keeps a failure from hanging.
 pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();

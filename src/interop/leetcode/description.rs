@@ -5,11 +5,18 @@ use super::scope::{Fact, Place, Property, Scope, Variable};
 use super::sum::Sum;
 use super::{formula, interface::leaves};
 use crate::problem::{Type, Value};
+use regex::Regex;
 use serde_json::Value as Json;
 
 fn sentences(description: &str) -> impl Iterator<Item = &str> {
     let parts = pattern!(r"\.\s+|\n").split(description);
     parts.map(str::trim).filter(|sentence| !sentence.is_empty())
+}
+
+/// The first sentence that matches, without its full stop.
+fn sentence_with<'a>(pattern: &Regex, text: &'a str) -> Option<&'a str> {
+    let found = sentences(text).find(|sentence| pattern.is_match(sentence));
+    found.map(|sentence| sentence.trim_end_matches('.'))
 }
 
 /// The names in `edges[i] = [ai, bi]`.
@@ -334,9 +341,7 @@ pub fn several_answers(description: &str) -> Option<&str> {
     let any = pattern!(
         r"(?i)\b(?:return|output|print) any\b|\breturns? (?:an? )?random|answers.* choose any|any (?:valid |such |correct )?(?:answer|of them|one of them|solution).{0,20}(?:accepted|acceptable|will do)"
     );
-    sentences(description)
-        .find(|sentence| any.is_match(sentence))
-        .map(|sentence| sentence.trim_end_matches('.'))
+    sentence_with(any, description)
 }
 
 /// The sentence of an example that shows a second right answer.
@@ -346,9 +351,7 @@ pub fn other_answer(explanations: &str) -> Option<&str> {
         r"\balso (?:be )?(?:an? )?valid (?:answer|output|solution|permutation|result)|",
         r"\b(?:an)?other (?:accepted|correct|valid|possible) (?:answer|output|solution)",
     );
-    sentences(explanations)
-        .find(|sentence| other.is_match(sentence))
-        .map(|sentence| sentence.trim_end_matches('.'))
+    sentence_with(other, explanations)
 }
 
 /// The sentence that says that the edges are a tree, are connected or have no cycle.
@@ -357,9 +360,7 @@ pub fn graph_shape(description: &str) -> Option<&str> {
         r"(?i)\b(?:directed|undirected|rooted|weighted) tree\b|\btree (?:rooted|with n|of n|consisting of n)|",
         r"\ban? (?:\w+,? )?connected,? (?:\w+,? ){0,2}graph|\bacyclic graph",
     );
-    sentences(description)
-        .find(|sentence| shape.is_match(sentence))
-        .map(|sentence| sentence.trim_end_matches('.'))
+    sentence_with(shape, description)
 }
 
 /// Whether each edge leads one way.

@@ -1,13 +1,11 @@
 //! A faster linker than the compiler's own, where the machine has one that works.
 
-use super::{BuildOptions, Builder, COMPILE_OUTPUT};
+use super::{BuildOptions, Builder, TEST_LIMITS};
 use crate::error::Result;
 use crate::language::table::Linker;
 use crate::language::toolchain::stamp;
-use crate::language::{RunLimits, Style, Submission, Toolchain};
+use crate::language::{Style, Submission, Toolchain};
 use crate::sandbox::Ending;
-use crate::size::Size;
-use std::time::Duration;
 
 impl Builder {
     /// The flags that choose it, or none.
@@ -39,14 +37,9 @@ impl Builder {
             ..BuildOptions::default()
         };
         let test = Submission::of_test(language, &linker.test);
-        let limits = RunLimits {
-            cpu: Duration::from_secs(10),
-            memory: Size::from_mib(256),
-            output: COMPILE_OUTPUT,
-        };
         let works = match self.build_with(&test, Style::Program, None, &options)? {
             Ok(program) => {
-                let run = program.runner(limits).run_patiently(b"")?;
+                let run = program.runner(TEST_LIMITS).run_patiently(b"")?;
                 run.usage.ending == Ending::Exited(0) && run.stdout == b"linked\n"
             }
             Err(_) => false,

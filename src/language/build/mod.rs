@@ -35,6 +35,12 @@ use tempfile::TempDir;
 const COMPILE_CPU: Duration = Duration::from_secs(20);
 const COMPILE_MEMORY: Size = Size::from_mib(1536);
 const COMPILE_OUTPUT: Size = Size::from_mib(1);
+/// For the small programs that show whether a toolchain or a linker works.
+const TEST_LIMITS: RunLimits = RunLimits {
+    cpu: Duration::from_secs(10),
+    memory: Size::from_mib(256),
+    output: COMPILE_OUTPUT,
+};
 
 /// How a command wants programs built and run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -244,12 +250,7 @@ impl Builder {
         let program = self
             .build(&submission, Style::Program, None)?
             .map_err(|rejection| broken(language, &rejection.0))?;
-        let limits = RunLimits {
-            cpu: Duration::from_secs(10),
-            memory: Size::from_mib(256),
-            output: COMPILE_OUTPUT,
-        };
-        let outcome = program.runner(limits).run_patiently(b"21\n")?;
+        let outcome = program.runner(TEST_LIMITS).run_patiently(b"21\n")?;
         if outcome.usage.ending == Ending::Exited(0) && outcome.stdout.trim_ascii() == b"42" {
             return Ok(());
         }

@@ -54,13 +54,8 @@ fn a_student_sits_an_exam_by_typing_and_by_uploading() {
     student.see(".attempts", "1 attempt left").audit();
     assert!(!student.text().contains("86421"));
 
-    let picker = json!({ "expression": "document.querySelector('[type=file]')" });
-    let picker = student.browser.call("Runtime.evaluate", picker)["result"]["objectId"].take();
-    student.browser.call(
-        "DOM.setFileInputFiles",
-        json!({ "objectId": picker, "files": [upload] }),
-    );
     student
+        .upload(&upload)
         .see("dialog", "Replace your draft?")
         .answer(&[])
         .see(".instead", "saved.py");
@@ -93,4 +88,22 @@ fn a_student_sits_an_exam_by_typing_and_by_uploading() {
         .choose("Sign out");
     student.see("h1", "Open your personal link");
     assert_eq!(student.browser.evaluate("localStorage.length"), 0);
+}
+
+#[test]
+fn a_file_in_utf16_is_uploaded_whole() {
+    if !can_visit() {
+        return;
+    }
+    let workspace = workspace(LAB);
+    // As PowerShell's `>` saves a file.
+    let text = format!("\u{feff}{RIGHT}\n# déjà vu").replace('\n', "\r\n");
+    let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let upload = workspace.write("saved.py", bytes);
+    let site = Site::serve(workspace);
+    let link = site.link_row("s1").unwrap().remove(4);
+    let mut student = Visitor::arrive(&site.workspace, &link);
+    student.choose("lab").choose("Double").write(HALF);
+    student.upload(&upload).answer(&[]);
+    student.choose("Submit").see(".verdict", "10 / 10");
 }

@@ -3,6 +3,7 @@
 use crate::browser::Browser;
 use crate::workspace::{Workspace, have, repository, skip};
 use serde_json::json;
+use std::path::Path;
 
 /// Runs before each page's own scripts. Chromium's editing tries inline styles of its own, so a
 /// blocked style counts only outside the editor.
@@ -84,6 +85,7 @@ impl Visitor {
 
     /// Types over what the editor holds.
     pub fn write(&mut self, code: &str) -> &mut Self {
+        self.see(".editor", "");
         self.browser.evaluate(&format!("{EDITOR}.focus()"));
         let select_all =
             json!({ "type": "keyDown", "key": "a", "modifiers": 2, "windowsVirtualKeyCode": 65 });
@@ -98,6 +100,14 @@ impl Visitor {
             "[...{EDITOR}.children].map(line => line.textContent).join('\\n').includes({})",
             json!(code)
         ));
+        self
+    }
+
+    pub fn upload(&mut self, file: &Path) -> &mut Self {
+        let picker = json!({ "expression": "document.querySelector('[type=file]')" });
+        let picker = self.browser.call("Runtime.evaluate", picker)["result"]["objectId"].take();
+        let chosen = json!({ "objectId": picker, "files": [file] });
+        self.browser.call("DOM.setFileInputFiles", chosen);
         self
     }
 
