@@ -2,6 +2,7 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use regex::Regex;
 
 /// Decodes UTF-8, UTF-16 or a legacy encoding. Line ends become `\n`.
 pub fn decode(bytes: &[u8]) -> String {
@@ -9,6 +10,11 @@ pub fn decode(bytes: &[u8]) -> String {
     // DOS editors end a file with Ctrl-Z.
     let text = text.trim_end_matches('\u{1a}');
     text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// One of our own regular expressions. A user's may be invalid, so it needs `Regex::new`.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
 }
 
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {

@@ -3,6 +3,7 @@
 //! The exit status alone is not enough: `_pc(n)` exits with `n`, which may be the status of any
 //! other verdict. Only the words that go with it tell them apart.
 
+use crate::text::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -60,9 +61,9 @@ pub const XML_REPORT: &str = "-appes";
 /// What the checker would have printed without a report file.
 pub fn report_as_said(xml: &str) -> Option<String> {
     static RESULT: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern =
+        let result =
             r#"(?s)<result outcome = "([^"]*)"(?: pctype = "([^"]*)")?[^>]*>(.*)</result>"#;
-        Regex::new(pattern).expect("the pattern is valid")
+        pattern(result)
     });
     let found = RESULT.captures(xml)?;
     let mut message = found[3].to_owned();

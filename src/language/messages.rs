@@ -3,6 +3,7 @@
 //! A message is a list of entries. Each starts at the margin, and goes on with indented lines or
 //! quoted source lines.
 
+use crate::text::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -30,10 +31,6 @@ static NOISE: LazyLock<Regex> = LazyLock::new(|| {
 static OUR_FRAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?m)^(reflect\.Value\.[cC]all\(.*\n\t.*|.*\n\t.*judge_driver\.go:.*)\n?")
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 fn entries(said: &str) -> Vec<String> {
     let mut entries: Vec<String> = Vec::new();

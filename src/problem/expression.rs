@@ -2,6 +2,7 @@
 
 use super::{Input, Invalid, Value};
 use crate::diagnostic::suggest;
+use crate::text::pattern;
 use evalexpr::{Context, EvalexprError, EvalexprResult, Node, Operator, Value as Term};
 use regex::{Captures, Regex};
 use std::{fmt, sync::LazyLock};
@@ -14,10 +15,8 @@ const FUNCTIONS: [&str; 5] = ["len", "sum", "min", "max", "abs"];
 /// The crate has no indexing, so `a[i]` becomes a call of this function.
 const ITEM: &str = "_item";
 /// A string, which stays as it is, or a name with one or two indices.
-static INDEXED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""(?:\\.|[^"\\])*"|(\w+)\[([^\[\]]+)\](?:\[([^\[\]]+)\])?"#)
-        .expect("the pattern is valid")
-});
+static INDEXED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#""(?:\\.|[^"\\])*"|(\w+)\[([^\[\]]+)\](?:\[([^\[\]]+)\])?"#));
 
 /// Why a text is not an expression.
 #[derive(Debug)]

@@ -2,6 +2,7 @@
 //!
 //! A statement may come from a package that the teacher downloaded, so its author is not trusted.
 
+use crate::text::pattern;
 use math_core::{LatexToMathML, MathDisplay};
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use regex::Regex;
@@ -62,7 +63,7 @@ fn write<'a>(events: impl IntoIterator<Item = Event<'a>>) -> String {
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events.into_iter());
     // The content policy forbids `style` attributes, which align cells. The page applies these.
-    let style = Regex::new(r#"(<[^<>]*) style=""#).expect("the pattern is valid");
+    let style = pattern(r#"(<[^<>]*) style=""#);
     style.replace_all(&html, r#"$1 data-style=""#).into_owned()
 }
 
@@ -121,10 +122,9 @@ fn is_only_mathml(markup: &str) -> bool {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
         let name = "math|m(?:[inos]|text|space|row|frac|sqrt|root|style|padded|phantom|enclose|sub|sup|subsup|under|over|underover|multiscripts|prescripts|table|tr|td)";
         let attribute = "display|displaystyle|scriptlevel|mathvariant|[lr]space|stretchy|symmetric|movablelimits|largeop|form|accent|accentunder|minsize|maxsize|linethickness|width|height|depth|voffset|notation|columnspan|class|style";
-        Regex::new(&format!(
+        pattern(&format!(
             r#"</?(?:{name})(?: (?:{attribute})="[^"<>]*")* ?/?>"#
         ))
-        .expect("the pattern is valid")
     });
     !TAG.replace_all(markup, " ").contains('<')
 }

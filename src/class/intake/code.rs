@@ -79,11 +79,6 @@ impl Code<'_> {
 /// The code among `items`, without the files that a later upload replaces.
 pub fn describe<'a>(items: &'a [Item<'a>], problems: &[Problem], names: &Names) -> Vec<Code<'a>> {
     let is_alone = items.iter().filter(|item| item.is_source()).count() == 1;
-    // A listing that cannot be read is reported when the problem's cases are made.
-    let interfaces: Vec<_> = problems
-        .iter()
-        .map(|problem| Interface::of_problem(problem).ok().flatten())
-        .collect();
     let mut code = Vec::new();
     for (index, item) in items.iter().enumerate() {
         let language = match &item.content {
@@ -96,7 +91,7 @@ pub fn describe<'a>(items: &'a [Item<'a>], problems: &[Problem], names: &Names) 
         let (mut defines, mut parts) = (Vec::new(), Vec::new());
         if let Some(family) = language.and_then(|language| language.family) {
             defines = defined_problems(family, &item.file.text, problems);
-            parts = played_parts(family, &item.file, problems, &interfaces);
+            parts = played_parts(family, &item.file, problems, &names.interfaces);
             defines.extend(parts.iter().map(|part| part.problem));
             defines.sort();
             defines.dedup();

@@ -59,8 +59,8 @@ pub struct Naming {
 pub struct Names {
     /// Each problem's slug, title and function name, squashed, with the longest first.
     keys: Vec<(String, Option<usize>)>,
-    /// The modules and classes that the problems' tests use, squashed.
-    parts: Vec<String>,
+    /// The modules and classes that each problem's tests use.
+    pub interfaces: Vec<Option<Interface>>,
 }
 
 impl Names {
@@ -86,19 +86,19 @@ impl Names {
         keys.extend(known.iter().map(|slug| (squash(slug), None)));
         keys.retain(|(key, _)| !key.is_empty());
         keys.sort_by_key(|(key, _)| std::cmp::Reverse(key.len()));
+        // A listing that cannot be read is reported when the problem's cases are made.
         let interfaces = problems
             .iter()
-            .filter_map(|it| Interface::of_problem(it).ok()?);
-        let parts = interfaces.flat_map(|interface| interface.parts);
-        Self {
-            keys,
-            parts: parts.map(|part| squash(stem(&part.file))).collect(),
-        }
+            .map(|problem| Interface::of_problem(problem).ok().flatten())
+            .collect();
+        Self { keys, interfaces }
     }
 
     /// Whether a problem's tests use a module or a class of this name.
     pub fn is_part(&self, name: &str) -> bool {
-        self.parts.contains(&squash(name))
+        let name = squash(name);
+        let mut parts = self.interfaces.iter().flatten().flat_map(|it| &it.parts);
+        parts.any(|part| squash(stem(&part.file)) == name)
     }
 
     /// The problem with the longest name that is a run of whole words in `name`.

@@ -1,7 +1,7 @@
 //! A grade column's heading: its title, and what a system or a teacher put after the title.
 
 use crate::class::sheet::number;
-use crate::text::folded;
+use crate::text::{folded, pattern};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -43,10 +43,6 @@ const NOT_POINTS: [&str; 16] = [
     "formula",
     "calculated",
 ];
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 /// The title, and the suffix with a column's id, a maximum, or both.
 pub fn split(heading: &str) -> (&str, &str) {

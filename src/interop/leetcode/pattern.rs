@@ -7,7 +7,7 @@ pub fn compile(text: &str) -> Regex {
     let ascii = text
         .replace(r"\w", "[[:word:]]")
         .replace(r"\b", r"(?-u:\b)");
-    Regex::new(&ascii).expect("the pattern is valid")
+    crate::text::pattern(&ascii)
 }
 
 macro_rules! pattern {

@@ -3,17 +3,15 @@
 //! The report describes every variable that the access comes near. A long read or write that
 //! leaves one array also seems to come before the start of the next.
 
+use crate::text::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
 
-static LOCAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^ +\[(\d+), (\d+)\) '([^']*)'").expect("the pattern is valid")
-});
-static OFFSET: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"at offset (\d+) in frame").expect("the pattern is valid"));
+static LOCAL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^ +\[(\d+), (\d+)\) '([^']*)'"));
+static OFFSET: LazyLock<Regex> = LazyLock::new(|| pattern(r"at offset (\d+) in frame"));
 static OTHER: LazyLock<Regex> = LazyLock::new(|| {
     let located = r"located (\d+) bytes (to the left of|before|to the right of|after|inside of) (?:global variable '([^']*)')?";
-    Regex::new(located).expect("the pattern is valid")
+    pattern(located)
 });
 
 #[derive(Debug, Default, PartialEq, Eq)]

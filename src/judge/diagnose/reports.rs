@@ -6,6 +6,7 @@
 use super::fault::{Fault, Kind, UNENDED_STRING, has_word, unset};
 use super::{Place, overrun};
 use crate::language::SourceFile;
+use crate::text::pattern;
 use regex::Regex;
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -22,10 +23,6 @@ static INDEX: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"index (-?\d+) out of bounds for type '[^\[]*\[(\d+|\*)\]"));
 static OPERATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"overflow: (-?\d+ [-+*] -?\d+) "));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-?\d+"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 pub struct Report<'t> {
     text: &'t str,

@@ -3,12 +3,13 @@
 use super::fault::{has_word, unset_variable};
 use super::{Finding, Place};
 use crate::language::SourceFile;
+use crate::text::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
 
 static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
     let entry = r"^(.+?):(\d+):\d+: (warning|note): (.*?)(?: \[-W([\w+-]+)=?\])?$";
-    Regex::new(entry).expect("the pattern is valid")
+    pattern(entry)
 });
 
 pub struct Warning {

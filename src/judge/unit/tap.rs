@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::judge::ending;
 use crate::language::Runner;
 use crate::sandbox::{Ending, Outcome};
+use crate::text::pattern;
 use crate::verdict::Verdict;
 use regex::Regex;
 use std::sync::LazyLock;
@@ -19,11 +20,9 @@ const MAX_LINES: usize = 50_000;
 
 /// A student's output may come before it on the same line, if the number is there.
 static RESULT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:(not )?ok\b *(\d+)?|\S.*?(not )?ok (\d+)\b)(?: *-(?: |$))? *(.*)")
-        .expect("a valid pattern")
+    pattern(r"^(?:(not )?ok\b *(\d+)?|\S.*?(not )?ok (\d+)\b)(?: *-(?: |$))? *(.*)")
 });
-static DIRECTIVE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i)(^| )# *(skip|todo)").expect("a valid pattern"));
+static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(^| )# *(skip|todo)"));
 
 /// One `ok` or `not ok`.
 struct Line {

@@ -4,6 +4,7 @@
 //! follows under a line of its own.
 
 use crate::problem::Check;
+use crate::text::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -12,8 +13,7 @@ const PRINTS: &str = "\nand prints:\n";
 
 /// A string, a word, a number or any other character.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|-?\d+(?:\.\d*)?(?:e[+-]?\d+)?|\w+|\S"#)
-        .expect("a valid pattern")
+    pattern(r#"'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|-?\d+(?:\.\d*)?(?:e[+-]?\d+)?|\w+|\S"#)
 });
 
 pub fn join(value: &str, printed: &str) -> String {

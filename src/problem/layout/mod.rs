@@ -8,15 +8,15 @@ use super::bounds::Bound;
 use super::{Bounds, Input, Problem, Span, Type, Value, raw};
 use crate::diagnostic::Source;
 use crate::error::Result;
+use crate::text::pattern;
 use regex::Regex;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 use toml::Spanned;
 
 /// A value that a length's expression reads: `len(a)`, or `n`.
-pub static OPERAND: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"len\(\s*(\w+)\s*\)|([A-Za-z]\w*)").expect("the pattern is valid")
-});
+pub static OPERAND: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"len\(\s*(\w+)\s*\)|([A-Za-z]\w*)"));
 
 #[derive(Clone, Debug)]
 pub struct Stdio {

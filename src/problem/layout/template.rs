@@ -4,12 +4,12 @@ use super::{Count, Field, Line, OPERAND, Width, default_width, record_width};
 use crate::diagnostic::suggest;
 use crate::problem::bounds::{Bound, Interval};
 use crate::problem::{Input, Span, Type};
+use crate::text::pattern;
 use regex::Regex;
 use std::sync::LazyLock;
 
-static FIELD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^\{(?:len\((\w+)(\[0\])?\)|(\w+)(?::(\w+))?)\}$").expect("the pattern is valid")
-});
+static FIELD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^\{(?:len\((\w+)(\[0\])?\)|(\w+)(?::(\w+))?)\}$"));
 
 pub struct Fault {
     /// Within the template.

@@ -102,15 +102,12 @@ export function meter(share, isAlarming) {
  * @param {Children[]} rows
  */
 export function table(headings, rows) {
-  const row = (/** @type {string} */ tag, /** @type {Children} */ cells) =>
+  const row = (/** @type {Children} */ cells) =>
     el(
       "tr",
-      cells.map((cell) => el(tag, cell)),
+      cells.map((cell) => el("td", cell)),
     );
-  const body = el(
-    "tbody",
-    rows.map((cells) => row("td", cells)),
-  );
+  const body = el("tbody", rows.map(row));
   // A heading with no text would confuse a screen reader.
   const head = headings.map((heading) => el(heading ? "th" : "td", heading));
   return el("div.scrolls", el("table", el("thead", el("tr", head)), body));

@@ -9,8 +9,7 @@ mod whole_inputs;
 use crate::class::Results;
 use crate::error::{OrFault, Result};
 use crate::judge::TestSet;
-use crate::text::printable;
-use regex::Regex;
+use crate::text::{pattern, printable};
 use serde_json::Value;
 use whole_inputs::WholeInputs;
 
@@ -76,7 +75,7 @@ pub(super) fn assemble(
         .replace("{{policy}}", include_str!("policy.html").trim_end())
         .replace("{{nonce}}", &nonce)
         .replace("{{style}}", &[PARTS, include_str!("style.css")].concat())
-        .replace("{{script}}", &bundle(modules)?);
+        .replace("{{script}}", &bundle(modules));
     let (before, after) = page.split_once("{{data}}").unwrap_or((&page, ""));
     html.insert_str(0, before);
     html.push_str(after);
@@ -84,11 +83,10 @@ pub(super) fn assemble(
 }
 
 /// A page is one file, so its modules become one script. Their top-level names must all differ.
-fn bundle(modules: &[&str]) -> Result<String> {
-    let linkage =
-        Regex::new(r"(?m)^import [^;]*;|^export ").or_fault("cannot join the page's scripts")?;
+fn bundle(modules: &[&str]) -> String {
+    let linkage = pattern(r"(?m)^import [^;]*;|^export ");
     let script = include_str!("elements.js").to_owned() + &modules.concat();
-    Ok(linkage.replace_all(&script, "").into_owned())
+    linkage.replace_all(&script, "").into_owned()
 }
 
 fn embed(html: &mut String, id: &str, value: &Value) -> Result<()> {

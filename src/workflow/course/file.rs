@@ -12,7 +12,6 @@ use crate::size::Size;
 use crate::workflow::{Context, library};
 use crate::{files, text};
 use indexmap::IndexMap;
-use regex::Regex;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -190,8 +189,8 @@ impl Reader<'_> {
 
     fn url(&self, url: &Spanned<String>) -> Result<String> {
         let text = url.get_ref().trim().trim_end_matches('/').to_lowercase();
-        let site = Regex::new(r"^https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?$");
-        if !site.is_ok_and(|site| site.is_match(&text)) {
+        let site = text::pattern(r"^https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?$");
+        if !site.is_match(&text) {
             let help = "write it like \"https://judge.example.edu\", with no path";
             return Err(self
                 .source

@@ -3,8 +3,9 @@
 //! The word `attempt` and the receipt's labels are in the course's language. A team's files have
 //! the team's name in place of a username.
 
-use super::{Child, Class, CourseSystem, Download, Kind, Level, Result, common_prefix, pattern};
+use super::{Child, Class, CourseSystem, Download, Kind, Level, Result, common_prefix};
 use crate::size::Size;
+use crate::text::pattern;
 use std::collections::{HashMap, HashSet};
 
 const RECEIPT: &str = ".txt";

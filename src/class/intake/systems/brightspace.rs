@@ -4,7 +4,8 @@
 //! A site may put a username or a student number beside the name. The user's number is in no
 //! export, so a roster finds these students by name.
 
-use super::{Class, CourseSystem, Download, Level, Result, pattern};
+use super::{Class, CourseSystem, Download, Level, Result};
+use crate::text::pattern;
 use jiff::civil::DateTime;
 use regex::Regex;
 use std::collections::{HashMap, HashSet};

@@ -4,7 +4,8 @@
 //! A team's files have the team's name, and the user id of one member.
 
 use super::renamed::without_canvas_suffixes;
-use super::{Child, Class, CourseSystem, Download, Level, Result, pattern};
+use super::{Child, Class, CourseSystem, Download, Level, Result};
+use crate::text::pattern;
 use regex::Regex;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;

@@ -1,8 +1,9 @@
 //! Gradescope: a folder for each submission, and `submission_metadata.yml` to say whose it is.
 
-use super::{Class, CourseSystem, Download, Kind, Level, Result, pattern};
+use super::{Class, CourseSystem, Download, Kind, Level, Result};
 use crate::error::Error;
 use crate::size::Size;
+use crate::text::pattern;
 use regex::Regex;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;

@@ -294,7 +294,3 @@ fn common_prefix<'a>(mut names: impl Iterator<Item = &'a str>) -> &'a str {
         &prefix[..prefix.floor_char_boundary(same)]
     })
 }
-
-fn pattern(text: &str) -> regex::Regex {
-    regex::Regex::new(text).expect("the layouts' patterns are valid")
-}

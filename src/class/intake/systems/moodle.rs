@@ -3,7 +3,8 @@
 //! A team's work is `Team Name_<group id>_…`, and the default group has no number. Only a roster
 //! can tell a team from a student.
 
-use super::{Class, CourseSystem, Download, Level, Result, pattern};
+use super::{Class, CourseSystem, Download, Level, Result};
+use crate::text::pattern;
 
 pub fn read<'a>(level: &Level<'a>, _: &mut Download) -> Result<Option<Class<'a>>> {
     let shape =

@@ -2,7 +2,8 @@
 //! `helper-1.py` or `helper(1).py` would not be found by the file that imports `helper`.
 
 use super::super::names::{Names, stem};
-use super::{Class, CourseSystem, pattern};
+use super::{Class, CourseSystem};
+use crate::text::pattern;
 use regex::Regex;
 use std::collections::HashMap;
 use std::sync::LazyLock;

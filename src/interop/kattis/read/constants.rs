@@ -3,6 +3,7 @@
 use super::yaml::Table;
 use crate::error::Result;
 use crate::problem::Code;
+use crate::text::pattern;
 use regex::{Captures, Regex};
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -56,8 +57,4 @@ impl Constants {
         };
         pattern.replace_all(text, value).into_owned()
     }
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
