@@ -88,6 +88,8 @@ pub struct Extras {
     pub typed_input: bool,
     /// There is no cap on untouched memory, of which a sanitizer maps terabytes.
     pub reserves_address_space: bool,
+    /// The program is a runtime that sleeps between requests, so sleep is not counted against it.
+    pub serves_requests: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -32,7 +32,9 @@ pub struct WarmProcess {
 impl WarmProcess {
     /// `command`'s time limits are for its whole life.
     pub fn start(access: &Access, command: &Command) -> Option<Self> {
-        let mut sandbox = Connection::open(access).ok()?;
+        let mut access = access.clone();
+        access.extras.serves_requests = true;
+        let mut sandbox = Connection::open(&access).ok()?;
         let (ours, theirs) = UnixStream::pair().ok()?;
         let discard = std::fs::File::options()
             .write(true)

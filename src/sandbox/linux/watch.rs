@@ -19,6 +19,8 @@ pub struct Watcher {
     role: Role,
     memory: Size,
     quota: Option<Quota>,
+    /// The child is one process, and passes no limit while it sleeps.
+    may_sleep: bool,
     /// Readable when a child has changed state.
     signals: OwnedFd,
 }
@@ -43,6 +45,7 @@ impl Watcher {
             quota: (access.extras.quota)
                 .map(|most| Quota::new(&access.folder, most))
                 .transpose()?,
+            may_sleep: access.extras.serves_requests && access.role == Role::Program,
             signals,
         })
     }
@@ -95,6 +98,7 @@ impl Watcher {
                 40_000_000
             },
         };
+        let mut checked_at_cpu = None;
         loop {
             let mut waits = [
                 PollFd::new(&self.signals, PollFlags::IN),
@@ -121,6 +125,13 @@ impl Watcher {
                 if started.elapsed() < meter.last_check + Duration::from_millis(50) {
                     continue;
                 }
+            }
+            // A snapshot of a JVM reads a file for each of its twenty threads.
+            if self.may_sleep
+                && let Ok(cpu) = cpu_time(child)
+                && checked_at_cpu.replace(cpu) == Some(cpu)
+            {
+                continue;
             }
             let snapshot = Snapshot::take(child, self.role)?;
             if let Some(ending) = meter.check(started.elapsed(), &snapshot) {
