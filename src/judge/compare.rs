@@ -21,6 +21,9 @@ pub fn difference(
     input: &[u8],
     answers: Answers,
 ) -> Option<(Mismatch, Option<usize>)> {
+    if answers.returned.is_empty() && answers.actual == answers.expected {
+        return None;
+    }
     let problem = &test_set.problem;
     let calls = problem
         .has_many_calls()

@@ -30,7 +30,8 @@ pub struct Draft {
     pub input: Vec<u8>,
     /// How many numbers, characters or words it has.
     pub items: usize,
-    is_generated: bool,
+    /// What was drawn, as it reads back from `input`. `None` for what a generator printed.
+    drawn: Option<Calls>,
 }
 
 impl<'a> FreshInputs<'a> {
@@ -116,10 +117,13 @@ impl<'a> FreshInputs<'a> {
                 nth / 2
             };
             let input = calls::fresh(problem, self.seed, nth).map(|calls| calls.encode(problem));
-            return Ok(input.map(|input| Draft {
-                items: self.test_set.items_of(&input),
-                input,
-                is_generated: false,
+            return Ok(input.and_then(|input| {
+                let calls = Calls::decode(problem, &input).ok()?;
+                Some(Draft {
+                    items: self.test_set.items_in(&input, Some(&calls)),
+                    input,
+                    drawn: Some(calls),
+                })
             }));
         }
         // Each larger generator gets a turn now and then, once the smallest has had many.
@@ -186,12 +190,9 @@ impl<'a> FreshInputs<'a> {
 
     /// The draft with its answer, unless it is illegal.
     pub fn solve(&self, draft: Draft) -> Result<Option<Solved>> {
-        if draft.is_generated {
-            return self.solve_generated(draft.input).map(Some);
-        }
-        match Calls::decode(&self.test_set.problem, &draft.input) {
-            Ok(calls) => self.test_set.solve(calls),
-            Err(_) => Ok(None),
+        match draft.drawn {
+            Some(calls) => self.test_set.solve(calls),
+            None => self.solve_generated(draft.input).map(Some),
         }
     }
 
@@ -217,7 +218,7 @@ impl<'a> FreshInputs<'a> {
         Ok(Draft {
             items: self.test_set.items_of(&input),
             input,
-            is_generated: true,
+            drawn: None,
         })
     }
 }

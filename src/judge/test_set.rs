@@ -211,11 +211,16 @@ impl TestSet {
     /// How many numbers and characters an input has, or how many words if it has no types. A
     /// class's input is measured by its calls.
     pub fn items_of(&self, input: &[u8]) -> usize {
-        match Calls::decode(&self.problem, input) {
-            Ok(calls) if self.problem.class.is_some() => {
+        self.items_in(input, Calls::decode(&self.problem, input).ok().as_ref())
+    }
+
+    /// The same for an input that has been decoded, if it could be.
+    pub fn items_in(&self, input: &[u8], calls: Option<&Calls>) -> usize {
+        match calls {
+            Some(calls) if self.problem.class.is_some() => {
                 calls.list.len().max(calls.values().count() / 3)
             }
-            Ok(calls) if !self.problem.inputs.is_empty() => calls
+            Some(calls) if !self.problem.inputs.is_empty() => calls
                 .list
                 .iter()
                 .map(|(_, values)| cases::Weight::of(values).items)
