@@ -56,6 +56,19 @@ fn own_code_runs_after_one_notice_and_grading_must_be_asked_for() {
 }
 
 #[test]
+fn the_memory_of_a_process_that_was_started_counts_while_it_runs() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    let workspace = portable();
+    let child =
+        "if (fork() == 0) { for (int i = 0; i < sizeof big; i += 4096) big[i] = 1; } sleep(60);";
+    let head = "#include <unistd.h>\nstatic volatile char big[300 << 20];";
+    let judgement = workspace.run_sample("a.c", c_main(head, child));
+    expect_verdict(&judgement, "MLE", "");
+}
+
+#[test]
 fn a_program_ends_with_a_killed_judge() {
     if !have(&["python3"]) {
         return;

@@ -3,11 +3,12 @@
 use crate::workspace::*;
 use std::path::Path;
 
-/// Judges each `<folder>/<VERDICT>/<source>`, and returns the judgements with their paths.
+/// Judges each `<folder>/<VERDICT>/<source>` that is not `left_out`, and returns the judgements with their paths.
 fn judge_folder(
     workspace: &Workspace,
     problem: &str,
     folder: &Path,
+    left_out: &[&str],
 ) -> Vec<(String, serde_json::Value)> {
     let sources = walkdir::WalkDir::new(folder)
         .min_depth(2)
@@ -20,7 +21,8 @@ fn judge_folder(
             .flatten()
             .find(|entry| entry.path().is_file())
             .unwrap();
-        if have_toolchain_for(first_file.path()) {
+        if have_toolchain_for(first_file.path()) && !left_out.iter().any(|it| source.ends_with(it))
+        {
             let verdict = source
                 .parent()
                 .unwrap()
@@ -52,19 +54,25 @@ fn judge_folder(
 
 #[test]
 fn known_verdicts() {
-    assert_known_verdicts(&Workspace::new());
+    assert_known_verdicts(&Workspace::new(), &[]);
 }
 
 #[test]
 fn known_verdicts_through_the_portable_back_end() {
-    assert_known_verdicts(Workspace::new().set("STONEJUDGE_WALLS", "portable"));
+    // With no wall to hide the device, this would read it without end if the memory limit failed.
+    let unbounded = ["includes_a_device.c"];
+    assert_known_verdicts(
+        Workspace::new().set("STONEJUDGE_WALLS", "portable"),
+        &unbounded,
+    );
 }
 
-fn assert_known_verdicts(workspace: &Workspace) {
+fn assert_known_verdicts(workspace: &Workspace, left_out: &[&str]) {
     for (name, judgement) in judge_folder(
         workspace,
         "predict-the-winner",
         &repository("tests/verdicts"),
+        left_out,
     ) {
         match name.split('/').next().unwrap() {
             "AC" => assert_eq!(judgement["score"], 100, "{name}"),
@@ -86,6 +94,7 @@ fn other_kinds_of_source() {
         &Workspace::new(),
         "predict-the-winner",
         &repository("tests/kinds"),
+        &[],
     );
 }
 

@@ -113,19 +113,22 @@ fn spawn(access: &Access, command: &Command) -> io::Result<Pid> {
 }
 
 /// No POSIX call gives a running process's memory or state, but every system's `ps` does.
-/// Without it, memory is known only at the end.
+/// Without it, memory is known only at the end. The whole group counts, since a compiler does its
+/// work in other processes.
 fn look_at(program: Pid) -> Snapshot {
     let listing = std::process::Command::new("/bin/ps")
-        .args(["-o", "rss=", "-o", "state=", "-p"])
-        .arg(program.as_raw_pid().to_string())
+        .args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "state="])
         .stdin(Stdio::null())
         .output();
     let text = listing.map_or(Vec::new(), |listing| listing.stdout);
-    let text = String::from_utf8_lossy(&text);
-    let (kib, state) = text.trim().split_once(' ').unwrap_or_default();
-    Snapshot {
-        memory: Size::from_kib(kib.parse().unwrap_or_default()),
-        is_runnable: state.trim().starts_with(['R', 'D', 'U']),
-        ..Snapshot::default()
+    let mut snapshot = Snapshot::default();
+    for line in String::from_utf8_lossy(&text).lines() {
+        if let [group, kib, state] = Vec::from_iter(line.split_whitespace())[..]
+            && group.parse() == Ok(program.as_raw_pid())
+        {
+            snapshot.memory = snapshot.memory + Size::from_kib(kib.parse().unwrap_or_default());
+            snapshot.is_runnable |= state.starts_with(['R', 'D', 'U']);
+        }
     }
+    snapshot
 }
