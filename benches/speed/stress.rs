@@ -1,11 +1,23 @@
-//! How many inputs `stress` tries in a second with one job, beside the rate of bare starts.
+//! How many inputs `stress` tries in a second on one core, beside the rate of bare starts.
 
 use crate::lab::{Lab, median, repository, time};
+use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 use serde_json::Value;
 
 const SECONDS: f64 = 3.0;
 
 pub fn measure() {
+    // The processes that a thread starts keep to its core.
+    let on_one_core = std::thread::spawn(|| {
+        let mut core = CpuSet::new();
+        core.set(sched_getcpu());
+        sched_setaffinity(None, &core).unwrap();
+        measure_rates();
+    });
+    on_one_core.join().unwrap();
+}
+
+fn measure_rates() {
     let lab = Lab::new();
     lab.write("empty.c", "int main(void) { return 0; }");
     lab.time("gcc -O2 -static -o empty empty.c");
